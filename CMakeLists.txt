@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(gctail VERSION 0.1.0 DESCRIPTION "Prometheus exporter for JVM garbage-collection logs" LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Options.cmake)
+include(GNUInstallDirs)
+
+add_subdirectory(model)
+add_subdirectory(parsers)
+add_subdirectory(tail)
+add_subdirectory(config)
+
+if(GCTAIL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

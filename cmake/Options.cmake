@@ -1,0 +1,35 @@
+# Build options, and the flags that every target shares.
+
+find_package(GTest CONFIG QUIET)
+option(GCTAIL_TESTS "Build the tests (on where GoogleTest is installed)" ${GTest_FOUND})
+option(GCTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GCTAIL_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Events are written with designated initialisers that leave out what the log lacks.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+if(GCTAIL_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GCTAIL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# gctail_library(NAME SOURCE...) makes the target gctail_NAME for the source folder NAME.
+#
+# Its include path holds a link to that folder alone, so `#include "other/file.h"` compiles only where the target
+# links to gctail_other. That is how the build enforces the direction of dependencies.
+function(gctail_library name)
+  set(view "${PROJECT_BINARY_DIR}/include/${name}")
+  file(MAKE_DIRECTORY "${view}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${view}/${name}" SYMBOLIC)
+  add_library(gctail_${name} STATIC ${ARGN})
+  target_include_directories(gctail_${name} PUBLIC "${view}")
+endfunction()

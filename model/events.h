@@ -1,0 +1,317 @@
+// What a GC log says, in one vocabulary for every JVM. Parsers emit these values as soon as each is complete.
+//
+// What the log does not state is left empty, never guessed. Text and spans point into the parser's input or stack and
+// are valid only during the call to the sink.
+//
+// A struct that a parser may hold between lines has fields(), which names its members for the checkpoint.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "model/term.h"
+#include "model/units.h"
+#include "model/vocabulary.h"
+
+namespace gctail {
+
+// Where in the JVM's life an event lies, as the log stamps it.
+struct Stamp {
+  std::optional<Nanos> time;  // since the Unix epoch
+  std::optional<Nanos> uptime;
+  std::optional<std::int64_t> gc_id;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("time", time);
+    archive("uptime", uptime);
+    archive("gc_id", gc_id);
+  }
+};
+
+struct Usage {
+  std::optional<Bytes> before;
+  std::optional<Bytes> after;
+  std::optional<Bytes> committed;  // after the collection; not the maximum
+
+  bool empty() const { return !before && !after && !committed; }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("before", before);
+    archive("after", after);
+    archive("committed", committed);
+  }
+};
+
+// One stop-the-world interval for GC. A collection nested in another is part of the outer pause.
+struct Pause {
+  Stamp at;
+  PauseKind kind = PauseKind::young;
+  std::optional<PauseType> type;
+  std::optional<Cause> cause;
+  std::optional<Generation> generation;
+  std::optional<FailureType> failure;  // a description; the Failure event is what is counted
+  Nanos duration = 0;
+  Usage heap;                     // a description; the Memory event is what sets gauges
+  bool stamped_at_start = false;  // `at` is when the pause began, not when it ended
+  bool announced = false;         // the log showed its start while it ran
+  bool from_safepoint = false;    // a ZGC safepoint line stands in for a missing Pause line
+  bool estimated = false;         // one of several stops for which the log gives only a summary
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("at", at);
+    archive("kind", kind);
+    archive("type", type);
+    archive("cause", cause);
+    archive("generation", generation);
+    archive("failure", failure);
+    archive("duration", duration);
+    archive("heap", heap);
+    archive("stamped_at_start", stamped_at_start);
+    archive("announced", announced);
+    archive("from_safepoint", from_safepoint);
+    archive("estimated", estimated);
+  }
+};
+
+// Which garbage is gone at the `after` of a Memory event.
+enum class Scope : std::uint8_t {
+  reading,  // none, or no telling: an initial mark, a remark, an uncommit
+  young,    // the young generation's, so growth of the old one is promotion
+  partial,  // some of the old generation's, with more to come
+  whole,    // the old generation's too, so the heap's `after` is the live set
+};
+constexpr auto names_of(Scope /*tag*/) { return names("reading", "young", "partial", "whole"); }
+
+// All that the log says about memory around one collection, in one event. Events come in the order of time, and each
+// byte freed appears in one of them only, because allocation is derived as this `before` less the last `after`.
+struct Memory {
+  Stamp at;
+  Scope scope = Scope::reading;
+  EnumMap<Area, Usage> areas;
+  // These replace the derived figures, where the log knows better.
+  std::optional<Bytes> allocated;  // since the last Memory event's `after`, up to this one's
+  std::optional<Bytes> promoted;
+  std::optional<Bytes> live;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("at", at);
+    archive("scope", scope);
+    archive("areas", areas);
+    archive("allocated", allocated);
+    archive("promoted", promoted);
+    archive("live", live);
+  }
+};
+
+enum class Progress : std::uint8_t { finished, started, aborted, restarted };
+constexpr auto names_of(Progress /*tag*/) { return names("finished", "started", "aborted", "restarted"); }
+
+// Work done while the application runs: a whole cycle, or a phase of one.
+struct Concurrent {
+  Stamp at;
+  Phase phase;
+  Progress progress = Progress::finished;
+  std::optional<Cause> cause;
+  std::optional<Generation> generation;
+  std::optional<Nanos> duration;  // wall time
+  std::optional<Nanos> cpu_time;
+  bool ends_cycle = false;  // set once for each cycle
+  // The duration counts as concurrent time: set on a cycle or on its phases, never on both.
+  bool adds_to_total = false;
+  bool nested = false;  // lies within another phase
+};
+
+// A timed part of a pause.
+struct SubPhase {
+  Stamp at;
+  Phase phase;
+  Nanos duration = 0;
+  bool nested = false;  // lies within another part; those that are not nested do not overlap
+};
+
+// How the threads of a parallel phase shared it.
+struct WorkerSummary {
+  Stamp at;
+  Phase phase;
+  bool counts_items = false;  // the figures are thousandths of an item (buffers, cards), not nanoseconds
+  std::optional<std::int64_t> min;
+  std::optional<std::int64_t> average;
+  std::optional<std::int64_t> max;
+  std::optional<std::int64_t> diff;
+  std::optional<std::int64_t> sum;
+  std::optional<std::int64_t> workers;
+};
+
+struct Workers {
+  Stamp at;
+  std::optional<Phase> task;
+  std::int64_t used = 0;
+  std::optional<std::int64_t> available;
+};
+
+// G1's count of regions in one area.
+struct Regions {
+  Stamp at;
+  Area area = Area::eden;
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+  std::optional<std::int64_t> target;
+};
+
+// Starts an age table; its rows follow as Age events.
+struct Tenuring {
+  Stamp at;
+  std::optional<Bytes> desired_survivor;
+  std::int64_t threshold = 0;
+  std::optional<std::int64_t> max_threshold;
+};
+
+struct Age {
+  Stamp at;
+  std::int64_t age = 0;
+  Bytes bytes = 0;
+  std::optional<Bytes> cumulative;
+};
+
+// The CPU time of one pause, never of concurrent work, and once for nested collections.
+struct Cpu {
+  Stamp at;
+  Nanos user = 0;
+  Nanos sys = 0;
+  Nanos real = 0;
+};
+
+struct References {
+  Stamp at;
+  ReferenceType type = ReferenceType::soft;
+  std::optional<std::int64_t> count;  // discovered; stated once for each type and collection
+  std::optional<std::int64_t> cleared;
+  std::optional<Nanos> duration;
+};
+
+enum class StallType : std::uint8_t { allocation, relocation };
+constexpr auto names_of(StallType /*tag*/) { return names("allocation", "relocation"); }
+
+// One thread waited for the collector. Its name is application text and is left out.
+struct Stall {
+  Stamp at;
+  StallType type = StallType::allocation;
+  Nanos duration = 0;
+};
+
+// All threads were stopped, for GC or for anything else.
+struct Safepoint {
+  Stamp at;
+  std::optional<Operation> operation;
+  bool for_gc = false;
+  Nanos duration = 0;          // includes `reach`
+  std::optional<Nanos> reach;  // the wait for the last thread to stop
+};
+
+struct Failure {
+  Stamp at;
+  FailureType type = FailureType::evacuation;
+};
+
+// A new run of a JVM begins: once for each run, before its other events. A log joined mid-run has none.
+struct JvmStart {
+  Stamp at;
+};
+
+// Facts about the running JVM, each as it becomes known.
+struct JvmInfo {
+  Stamp at;
+  std::optional<Format> format;
+  std::optional<Collector> collector;
+  std::string_view version;  // letters, digits and ._+- only
+  std::optional<Bytes> heap_max;
+  std::optional<Bytes> heap_initial;
+  std::optional<Bytes> region_size;
+  std::optional<std::int64_t> cpus;
+};
+
+// Events that happened and cannot be read.
+struct Loss {
+  Stamp at;
+  LossReason reason = LossReason::rotation_gap;
+  std::int64_t count = 1;
+};
+
+// Figures that no metric is built on, such as ZGC's load and MMU. All names are literals in the parser, never log text.
+struct Detail {
+  struct Field {
+    enum class Unit : std::uint8_t { count, nanos, bytes, billionths };
+    std::string_view name;  // JSON adds `_seconds` or `_bytes`
+    Unit unit = Unit::count;
+    std::int64_t value = 0;
+  };
+
+  Stamp at;
+  std::string_view event;
+  std::span<const Field> values;
+};
+
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+
+  virtual void on(const Pause& event) = 0;
+  virtual void on(const Memory& event) = 0;
+  virtual void on(const Concurrent& event) = 0;
+  virtual void on(const SubPhase& event) = 0;
+  virtual void on(const WorkerSummary& event) = 0;
+  virtual void on(const Workers& event) = 0;
+  virtual void on(const Regions& event) = 0;
+  virtual void on(const Tenuring& event) = 0;
+  virtual void on(const Age& event) = 0;
+  virtual void on(const Cpu& event) = 0;
+  virtual void on(const References& event) = 0;
+  virtual void on(const Stall& event) = 0;
+  virtual void on(const Safepoint& event) = 0;
+  virtual void on(const Failure& event) = 0;
+  virtual void on(const JvmStart& event) = 0;
+  virtual void on(const JvmInfo& event) = 0;
+  virtual void on(const Loss& event) = 0;
+  virtual void on(const Detail& event) = 0;
+};
+
+// A sink that passes every event to Handler::handle(), which may be a template or an overload set.
+template <class Handler>
+class SinkFor : public EventSink {
+ public:
+  void on(const Pause& event) final { pass(event); }
+  void on(const Memory& event) final { pass(event); }
+  void on(const Concurrent& event) final { pass(event); }
+  void on(const SubPhase& event) final { pass(event); }
+  void on(const WorkerSummary& event) final { pass(event); }
+  void on(const Workers& event) final { pass(event); }
+  void on(const Regions& event) final { pass(event); }
+  void on(const Tenuring& event) final { pass(event); }
+  void on(const Age& event) final { pass(event); }
+  void on(const Cpu& event) final { pass(event); }
+  void on(const References& event) final { pass(event); }
+  void on(const Stall& event) final { pass(event); }
+  void on(const Safepoint& event) final { pass(event); }
+  void on(const Failure& event) final { pass(event); }
+  void on(const JvmStart& event) final { pass(event); }
+  void on(const JvmInfo& event) final { pass(event); }
+  void on(const Loss& event) final { pass(event); }
+  void on(const Detail& event) final { pass(event); }
+
+ private:
+  SinkFor() = default;
+  friend Handler;
+
+  template <class Event>
+  void pass(const Event& event) {
+    static_cast<Handler*>(this)->handle(event);
+  }
+};
+
+}  // namespace gctail

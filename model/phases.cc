@@ -1,0 +1,10 @@
+#include "model/phases.h"
+
+namespace gctail {
+
+const TermTable& phase_table() {
+  static const TermTable table{{unified_phase_rows()}};
+  return table;
+}
+
+}  // namespace gctail

@@ -1,0 +1,97 @@
+// The large closed sets: causes, phases, pause types and safepoint operations.
+//
+// Each is a table that maps the text a JVM prints to a stable name. Rows that share a name are spellings of one term.
+// Text in no row is the term `other`, so no log can grow a label set. A term's number lives only in memory; JSON,
+// labels and checkpoints hold its name, so rows may be added anywhere.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/vocabulary.h"
+
+namespace gctail {
+
+struct TermRow {
+  std::string_view text;
+  std::string_view name;
+};
+
+class TermTable {
+ public:
+  // Rows in one group share a class: a cause's trigger, or whether an operation is a collection.
+  struct Group {
+    std::span<const TermRow> rows;
+    std::uint8_t term_class = 0;
+  };
+  static constexpr std::uint16_t kOther = 0;
+
+  TermTable(std::initializer_list<Group> groups);
+
+  std::optional<std::uint16_t> find_text(std::string_view text) const;
+  std::optional<std::uint16_t> find_name(std::string_view name) const;
+  std::string_view name(std::uint16_t id) const { return terms_[id].name; }
+  std::uint8_t term_class(std::uint16_t id) const { return terms_[id].term_class; }
+  std::size_t size() const { return terms_.size(); }
+
+ private:
+  struct Entry {
+    std::string_view name;
+    std::uint8_t term_class = 0;
+  };
+  struct Slot {
+    std::string_view text;
+    std::uint16_t id = kOther;
+  };
+
+  std::size_t slot_of(std::string_view text) const;
+
+  std::vector<Entry> terms_;
+  std::vector<Slot> slots_;  // open addressing; a power of two, at most a quarter full
+};
+
+// A value from one table. The default value is `other`.
+template <const TermTable& (*Table)()>
+class Term {
+ public:
+  Term() = default;
+
+  static std::optional<Term> find(std::string_view text) { return from(Table().find_text(text)); }
+  static Term find_or_other(std::string_view text) { return find(text).value_or(Term{}); }
+  static std::optional<Term> named(std::string_view name) { return from(Table().find_name(name)); }
+
+  std::string_view name() const { return Table().name(id_); }
+  std::uint8_t term_class() const { return Table().term_class(id_); }
+  std::uint16_t id() const { return id_; }
+  bool operator==(const Term&) const = default;
+
+ private:
+  explicit Term(std::uint16_t id) : id_(id) {}
+  static std::optional<Term> from(std::optional<std::uint16_t> id) {
+    return id ? std::optional<Term>(Term(*id)) : std::nullopt;
+  }
+
+  std::uint16_t id_ = TermTable::kOther;
+};
+
+const TermTable& cause_table();
+const TermTable& phase_table();
+const TermTable& pause_type_table();
+const TermTable& operation_table();
+
+using Cause = Term<cause_table>;
+using Phase = Term<phase_table>;
+using PauseType = Term<pause_type_table>;
+using Operation = Term<operation_table>;
+
+// A full collection with no stated or no known cause counts as memory pressure: that is the safe side for an alert.
+Trigger trigger_of(std::optional<Cause> cause);
+
+// Whether a safepoint operation is the collector's own.
+bool is_collection(Operation operation);
+
+}  // namespace gctail

@@ -1,0 +1,43 @@
+// What every format's parser offers.
+//
+// A parser is a plain, bounded value. It belongs to a JVM's stream of lines, not to a file, because rotation cuts most
+// collections in two. It needs no header, uses no files, clocks or heap, and never throws.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string_view>
+
+#include "model/events.h"
+
+namespace gctail {
+
+enum class Outcome : std::uint8_t {
+  parsed,        // understood, whether or not it completed an event
+  ignored,       // the JVM's, known by name, and of no use
+  unrecognised,  // looks like the collector's and is not understood
+  foreign,       // not of this format: the application's output, or other JVM logging
+};
+constexpr auto names_of(Outcome /*tag*/) { return names("parsed", "ignored", "unrecognised", "foreign"); }
+
+// What lies between the last line and the next, where they come from different files or a truncated one.
+enum class Seam : std::uint8_t {
+  rotation,  // nothing is known to be missing, but numbered events may show otherwise
+  gap,       // bytes are gone, and one lost event has been reported for them already
+};
+
+template <class Parser>
+concept FormatParser = requires(Parser parser, const Parser& reader, std::string_view line, EventSink& sink) {
+  { Parser::kFormat } -> std::convertible_to<Format>;
+  // Whether the line can only be of this format. It selects the parser, so application text must not pass.
+  { Parser::claims(line) } -> std::same_as<bool>;
+  // One whole line without its ending. A `foreign` line emits nothing.
+  { parser.parse(line, sink) } -> std::same_as<Outcome>;
+  // The log has ended or gone quiet: emit what is complete and was held in case more followed. Open records stay open.
+  parser.flush(sink);
+  parser.cross(Seam::rotation, sink);
+  // Whether a pause has begun and not ended, given the unfinished line that follows the last whole one.
+  { reader.in_pause(line) } -> std::same_as<bool>;
+};
+
+}  // namespace gctail

@@ -1,0 +1,96 @@
+#include "parsers/log_parser.h"
+
+#include <type_traits>
+
+namespace gctail {
+namespace {
+
+// Calls `action` with each parser type in turn, until it returns true.
+template <class... Parser, class Action>
+bool any_format(const std::variant<Parser...>& /*formats*/, Action action) {
+  return (action(std::type_identity<Parser>{}) || ...);
+}
+
+// Passes on the events of the line that selected a format, with the run's start and the format ahead of them.
+class FirstLine final : public SinkFor<FirstLine> {
+ public:
+  FirstLine(Format format, bool replaces_a_run, EventSink& sink)
+      : format_(format), replaces_a_run_(replaces_a_run), sink_(sink) {}
+
+  void handle(const JvmStart& start) {
+    replaces_a_run_ = true;
+    introduce(start.at);
+  }
+  template <class Event>
+  void handle(const Event& event) {
+    introduce(event.at);
+    sink_.on(event);
+  }
+
+  void introduce(const Stamp& at) {
+    if (introduced_) return;
+    introduced_ = true;
+    const Stamp when{.time = at.time, .uptime = at.uptime};
+    if (replaces_a_run_) sink_.on(JvmStart{when});
+    sink_.on(JvmInfo{.at = when, .format = format_});
+  }
+
+ private:
+  Format format_;
+  bool replaces_a_run_;
+  bool introduced_ = false;
+  EventSink& sink_;
+};
+
+}  // namespace
+
+Outcome LogParser::parse(std::string_view line, EventSink& sink) {
+  const Outcome outcome = std::visit([&](auto& parser) { return parser.parse(line, sink); }, parser_);
+  return outcome == Outcome::foreign ? parse_in_other_format(line, sink) : outcome;
+}
+
+Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink) {
+  const Format previous = format();
+  Outcome outcome = Outcome::foreign;
+  any_format(parser_, [&]<class Parser>(std::type_identity<Parser> /*type*/) {
+    if (Parser::kFormat == previous || !Parser::claims(line)) return false;
+    flush(sink);
+    FirstLine first(Parser::kFormat, previous != Format::unknown, sink);
+    outcome = parser_.emplace<Parser>().parse(line, first);
+    first.introduce({});
+    return true;
+  });
+  return outcome;
+}
+
+void LogParser::flush(EventSink& sink) {
+  std::visit([&](auto& parser) { parser.flush(sink); }, parser_);
+}
+
+void LogParser::cross(Seam seam, EventSink& sink) {
+  std::visit([&](auto& parser) { parser.cross(seam, sink); }, parser_);
+  if (seam == Seam::gap) sink.on(Loss{.reason = LossReason::rotation_gap});
+}
+
+bool LogParser::in_pause(std::string_view unfinished_line) const {
+  if (format() != Format::unknown) {
+    return std::visit([&](const auto& parser) { return parser.in_pause(unfinished_line); }, parser_);
+  }
+  // The very first line of a log may be the unfinished one.
+  return !unfinished_line.empty() && any_format(parser_, [&]<class Parser>(std::type_identity<Parser> /*type*/) {
+    return Parser::claims(unfinished_line) && Parser{}.in_pause(unfinished_line);
+  });
+}
+
+Format LogParser::format() const {
+  return std::visit([]<class Parser>(const Parser& /*parser*/) { return Parser::kFormat; }, parser_);
+}
+
+void LogParser::select(Format format) {
+  any_format(parser_, [&]<class Parser>(std::type_identity<Parser> /*type*/) {
+    if (Parser::kFormat == format) parser_.emplace<Parser>();
+    return Parser::kFormat == format;
+  });
+}
+
+}  // namespace gctail

@@ -1,0 +1,54 @@
+// Reads a GC log of any format. The lines themselves select the format, and may change it: a JVM of another make can
+// take over the same path.
+#pragma once
+
+#include <string_view>
+#include <variant>
+
+#include "model/events.h"
+#include "parsers/format_parser.h"
+#include "parsers/unified/unified_parser.h"
+
+namespace gctail {
+
+class LogParser {
+ public:
+  Outcome parse(std::string_view line, EventSink& sink);
+  void flush(EventSink& sink);
+  void cross(Seam seam, EventSink& sink);
+  bool in_pause(std::string_view unfinished_line) const;
+  Format format() const;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    Format current = format();
+    archive("format", current);
+    if (current != format()) select(current);
+    std::visit([&](auto& parser) { archive("state", parser); }, parser_);
+  }
+
+ private:
+  // Stands in until a line shows the format.
+  struct NoParser {
+    static constexpr Format kFormat = Format::unknown;
+    static bool claims(std::string_view /*line*/) { return false; }
+    static Outcome parse(std::string_view /*line*/, EventSink& /*sink*/) { return Outcome::foreign; }
+    static void flush(EventSink& /*sink*/) {}
+    static void cross(Seam /*seam*/, EventSink& /*sink*/) {}
+    static bool in_pause(std::string_view /*unfinished_line*/) { return false; }
+    template <class Archive>
+    void fields(Archive& /*archive*/) {}
+  };
+
+  template <FormatParser... Parser>
+  using OneOf = std::variant<Parser...>;
+  // A new format is one more entry.
+  using AnyParser = OneOf<NoParser, unified::UnifiedParser>;
+
+  void select(Format format);
+  Outcome parse_in_other_format(std::string_view line, EventSink& sink);
+
+  AnyParser parser_;
+};
+
+}  // namespace gctail

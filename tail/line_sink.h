@@ -1,0 +1,18 @@
+// Where lines go once they are whole, in order, and stripped of any wrapper.
+#pragma once
+
+#include <string_view>
+
+namespace gctail::tail {
+
+class LineSink {
+ public:
+  virtual ~LineSink() = default;
+
+  // Without its ending; valid only during the call.
+  virtual void on_line(std::string_view line) = 0;
+  // A line was dropped, being over the limit or never finished. `head` is its first bytes.
+  virtual void on_dropped_line(std::string_view head) = 0;
+};
+
+}  // namespace gctail::tail

@@ -1,0 +1,1 @@
+gctail_test(model SOURCES term_test.cc LIBRARIES gctail_model)

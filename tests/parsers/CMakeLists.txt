@@ -1,0 +1,1 @@
+gctail_test(parsers SOURCES cursor_test.cc LIBRARIES gctail_parsers)
