@@ -1,0 +1,69 @@
+// The few system calls that this folder needs, with EINTR retried and errors left in errno.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tail/wall_time.h"
+
+namespace gctail::tail {
+
+// Inodes are reused at once, birth times are not. Device numbers change between boots, so they are left out.
+struct FileId {
+  std::uint64_t inode = 0;
+  WallTime born = 0;  // 0 where the filesystem does not say
+
+  bool operator==(const FileId&) const = default;
+};
+
+enum class FileType : std::uint8_t { regular, directory, other };
+
+struct FileInfo {
+  FileId id;
+  FileType type = FileType::other;
+  std::int64_t size = 0;
+  WallTime modified = 0;
+  bool is_linked = true;  // false once it has no name
+  bool is_mount = false;  // bind-mounted by itself
+};
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int fd) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  explicit operator bool() const { return fd_ >= 0; }
+  std::optional<FileInfo> info() const;
+  // These return the bytes read, or -1.
+  std::int64_t read(std::span<char> buffer) const;
+  std::int64_t read_at(std::int64_t offset, std::span<char> buffer) const;
+  // The first offset from `offset` on that is not in a hole; `size` if there is none.
+  std::int64_t skip_hole(std::int64_t offset, std::int64_t size) const;
+
+ private:
+  int fd_ = -1;
+};
+
+// Follows symbolic links.
+std::optional<FileInfo> info_of(const std::string& path);
+// Does not wait for the writer of a FIFO.
+Descriptor open_without_blocking(const std::string& path);
+// False if it cannot be listed.
+bool list_directory(const std::string& path, const std::function<void(std::string_view name)>& visit);
+// Without symbolic links; empty on error.
+std::string real_path(const std::string& path);
+WallTime wall_clock();
+std::string error_text(int error);
+
+}  // namespace gctail::tail

@@ -1,0 +1,81 @@
+#include "tail/whole_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace gctail::tail {
+namespace {
+
+constexpr std::size_t kBufferBytes = std::size_t{64} * 1024;  // stays in the cache between the copy and the parser
+
+}  // namespace
+
+std::variant<WholeFile, std::string> WholeFile::open(const std::string& path, std::size_t max_line_bytes) {
+  const bool is_stdin = path == "-";
+  const std::string name = is_stdin ? "standard input" : path;
+  Descriptor file(is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                           : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
+  if (!file) {
+    const std::string cause = error_text(errno);
+    return "cannot open " + name + ": " + cause;
+  }
+  return WholeFile(std::move(file), name, max_line_bytes);
+}
+
+WholeFile::WholeFile(Descriptor file, std::string name, std::size_t max_line_bytes)
+    : file_(std::move(file)), name_(std::move(name)), framer_(max_line_bytes) {
+  if (const auto info = file_.info(); info && info->type == FileType::regular) {
+    size_ = info->size;
+    modified_ = info->modified;
+  }
+}
+
+bool WholeFile::read_some(LineSink& sink) {
+  if (!file_) return false;
+  const bool is_first = bytes_read_ == 0;
+  const auto input = read_input();
+  if (!input) return end(error_text(errno), sink);
+  if (input->empty()) return end(inflater_ && !inflater_->is_complete() ? "the gzip data is cut short" : "", sink);
+  if (is_first && input->starts_with(kGzipMagic)) inflater_.emplace();
+  if (inflater_) return unpack(*input, sink);
+  framer_.feed(*input, sink);
+  return true;
+}
+
+// A pipe may give a single byte, which is too little to recognise gzip.
+std::optional<std::string_view> WholeFile::read_input() {
+  input_.resize(kBufferBytes);
+  std::size_t size = 0;
+  std::int64_t count = 0;
+  do {
+    count = file_.read(std::span(input_).subspan(size));
+    if (count < 0) return std::nullopt;
+    size += static_cast<std::size_t>(count);
+    bytes_read_ += count;
+  } while (count > 0 && bytes_read_ < std::ssize(kGzipMagic));
+  return std::string_view(input_.data(), size);
+}
+
+bool WholeFile::unpack(std::string_view input, LineSink& sink) {
+  unpacked_.resize(kBufferBytes);
+  while (const std::size_t size = inflater_->inflate(input, unpacked_)) framer_.feed({unpacked_.data(), size}, sink);
+  return !inflater_->is_damaged() || end("the gzip data is damaged", sink);
+}
+
+// After an error the last line is cut at an arbitrary place, where a number could pass for a smaller one.
+bool WholeFile::end(const std::string& cause, LineSink& sink) {
+  if (cause.empty()) {
+    framer_.finish(sink);
+  } else {
+    error_ = "cannot read " + name_ + ": " + cause;
+    framer_.abandon(sink);
+  }
+  file_ = Descriptor();
+  input_ = std::vector<char>();
+  unpacked_ = std::vector<char>();
+  return false;
+}
+
+}  // namespace gctail::tail
