@@ -1,0 +1,20 @@
+// From a YAML file and command-line arguments to a Config. Every function throws Error.
+#pragma once
+
+#include <string>
+
+#include "config/config.h"
+#include "config/error.h"
+
+namespace gctail::config {
+
+// The file may name no source, since the command line can add them.
+Config load_file(const std::string& path);
+
+// `[NAME=]PATH`. A `=` after a `/` is part of the path; `-` is standard input.
+Source source_from_argument(const std::string& argument);
+
+// Checks the merged result of file and flags.
+void validate(const Config& config);
+
+}  // namespace gctail::config
