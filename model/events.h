@@ -22,12 +22,14 @@ struct Stamp {
   std::optional<Nanos> time;  // since the Unix epoch
   std::optional<Nanos> uptime;
   std::optional<std::int64_t> gc_id;
+  bool zone_unknown = false;  // `time` takes the JVM's local time for UTC
 
   template <class Archive>
   void fields(Archive& archive) {
     archive("time", time);
     archive("uptime", uptime);
     archive("gc_id", gc_id);
+    archive("zone_unknown", zone_unknown);
   }
 };
 

@@ -30,7 +30,8 @@ class FirstLine final : public SinkFor<FirstLine> {
   void introduce(const Stamp& at) {
     if (introduced_) return;
     introduced_ = true;
-    const Stamp when{.time = at.time, .uptime = at.uptime};
+    Stamp when = at;
+    when.gc_id.reset();
     if (replaces_a_run_) sink_.on(JvmStart{when});
     sink_.on(JvmInfo{.at = when, .format = format_});
   }
