@@ -10,6 +10,8 @@ include(GNUInstallDirs)
 
 add_subdirectory(model)
 add_subdirectory(parsers)
+add_subdirectory(metrics)
+add_subdirectory(exporters)
 add_subdirectory(tail)
 add_subdirectory(config)
 

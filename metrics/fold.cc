@@ -1,0 +1,182 @@
+#include "metrics/fold.h"
+
+#include <algorithm>
+
+namespace gctail {
+namespace {
+
+template <class T>
+void update(std::optional<T>& gauge, const std::optional<T>& value) {
+  if (value) gauge = value;
+}
+
+}  // namespace
+
+void Fold::handle(const Pause& pause) {
+  const Moment end = observe(pause.at, pause.stamped_at_start ? pause.duration : 0);
+  totals_.run.logs_pauses |= !pause.from_safepoint;
+  totals_.collections[pause.kind].add(pause.cause, counted(1));
+  if (counting()) totals_.pauses[pause.kind].observe(totals_.pause_bounds, pause.duration);
+  add_to_window(totals_.longest_pause, end, pause.duration);
+  if (pause.kind != PauseKind::full) return;
+
+  const Trigger trigger = trigger_of(pause.cause);
+  add(totals_.full_gcs[trigger], 1);
+  // An alert reads this gauge, so history sets it only to a time that the log states, never to an estimate.
+  if (counting() || stated_time(pause.at)) totals_.last_full_gc[trigger] = end;
+}
+
+void Fold::handle(const Memory& memory) {
+  totals_.run.begun = true;
+  for (const Area area : values_of<Area>()) {
+    const Usage& usage = memory.areas[area];
+    Usage& gauges = totals_.run.memory[area];
+    update(gauges.before, usage.before);
+    update(gauges.after, usage.after);
+    update(gauges.committed, usage.committed);
+  }
+  const HeapFlow::Step step = flow_.advance(memory);
+  add(totals_.allocated, step.allocated);
+  add(totals_.promoted, step.promoted);
+  update(totals_.run.live, step.live);
+}
+
+void Fold::handle(const Concurrent& work) {
+  observe(work.at);
+  if (work.ends_cycle) {
+    totals_.run.has_cycled = true;
+    totals_.cycles.add(work.cause, counted(1));
+  }
+  if (!work.duration) return;
+  if (work.adds_to_total) add(totals_.concurrent_time, work.duration);
+  (work.nested ? totals_.nested_concurrent_phase_time : totals_.concurrent_phase_time)
+      .add(work.phase, counted(*work.duration));
+}
+
+void Fold::handle(const SubPhase& part) {
+  (part.nested ? totals_.nested_pause_phase_time : totals_.pause_phase_time).add(part.phase, counted(part.duration));
+}
+
+void Fold::handle(const WorkerSummary& summary) {
+  if (!summary.counts_items && summary.sum) totals_.worker_time.add(summary.phase, counted(*summary.sum));
+}
+
+void Fold::handle(const Workers& workers) {
+  totals_.run.workers_used = workers.used;
+  update(totals_.run.workers_available, workers.available);
+}
+
+void Fold::handle(const Regions& regions) {
+  totals_.run.regions_before[regions.area] = regions.before;
+  totals_.run.regions_after[regions.area] = regions.after;
+}
+
+void Fold::handle(const Tenuring& tenuring) {
+  totals_.run.tenuring_threshold = tenuring.threshold;
+  update(totals_.run.desired_survivor, tenuring.desired_survivor);
+  totals_.run.bytes_by_age = {};
+}
+
+void Fold::handle(const Age& age) {
+  if (age.age < 1 || age.age > std::ssize(totals_.run.bytes_by_age)) return;
+  totals_.run.logs_ages = true;
+  totals_.run.bytes_by_age[age.age - 1] = age.bytes;
+}
+
+void Fold::handle(const Cpu& cpu) {
+  add(totals_.cpu_user, cpu.user);
+  add(totals_.cpu_sys, cpu.sys);
+  add(totals_.cpu_real, cpu.real);
+}
+
+void Fold::handle(const References& references) {
+  add(totals_.references[references.type], references.count);
+  add(totals_.reference_time[references.type], references.duration);
+}
+
+void Fold::handle(const Stall& stall) {
+  observe(stall.at);
+  if (counting() && stall.type == StallType::allocation) totals_.stalls.observe(totals_.stall_bounds, stall.duration);
+}
+
+void Fold::handle(const Safepoint& safepoint) {
+  const Moment end = observe(safepoint.at);
+  add(totals_.gc_safepoint_time, safepoint.for_gc ? safepoint.duration : 0);
+  add(totals_.other_safepoint_time, safepoint.for_gc ? 0 : safepoint.duration);
+  if (safepoint.reach) {
+    totals_.logs_reach = true;
+    add_to_window(totals_.longest_reach, end, *safepoint.reach);
+  }
+  if (safepoint.for_gc) return;
+  add_to_window(totals_.longest_other_safepoint, end, safepoint.duration);
+  if (safepoint.operation) {
+    totals_.other_safepoint_time_by_operation.add(*safepoint.operation, counted(safepoint.duration));
+  }
+}
+
+void Fold::handle(const Failure& failure) { add(totals_.failures[failure.type], 1); }
+
+void Fold::handle(const JvmStart& start) {
+  totals_.end_run(counting());
+  flow_.start_run();
+  const Moment moment = observe(start.at);
+  if (start.at.uptime) return;
+  totals_.run.identity.start_time = moment.time;
+}
+
+void Fold::handle(const JvmInfo& info) {
+  Identity& identity = totals_.run.identity;
+  if (info.format) identity.format = *info.format;
+  if (info.collector) identity.collector = *info.collector;
+  if (!info.version.empty()) identity.version.assign(info.version);
+  update(identity.heap_max, info.heap_max);
+}
+
+void Fold::handle(const Loss& loss) { add(totals_.lost[loss.reason], loss.count); }
+
+Moment Fold::observe(const Stamp& at, Nanos length) {
+  totals_.run.begun = true;
+  Moment moment{.time = stated_time(at), .uptime = at.uptime};
+  if (moment.time) *moment.time += length;
+  if (moment.uptime) place_start(moment.time, *moment.uptime += length);
+  if (!moment.time && (reading_.freshness == Freshness::live || !moment.uptime)) moment.time = reading_.written_by;
+  if (moment.time || moment.uptime) totals_.last_event = moment;
+  return moment;
+}
+
+// A time with no zone can be hours out, so the file's own time is the better guide where there is one.
+std::optional<Nanos> Fold::stated_time(const Stamp& at) const {
+  return at.zone_unknown && reading_.written_by ? std::nullopt : at.time;
+}
+
+void Fold::place_start(std::optional<Nanos> time, Nanos uptime) {
+  Identity& identity = totals_.run.identity;
+  if (identity.start_time && !identity.start_estimated) return;
+  if (time) {
+    identity.start_time = *time - uptime;
+    identity.start_estimated = false;
+    return;
+  }
+  if (!reading_.written_by) return;
+
+  // Each line gives a latest possible start, and the file's last line the true one. Steps under a second are jitter,
+  // which would read as a restart on a dashboard.
+  const Nanos latest = *reading_.written_by - uptime;
+  const Nanos step = identity.start_time ? saturating_add(*identity.start_time, -latest) : 0;
+  if (identity.start_time && step < kSecond) return;
+  identity.start_time = latest;
+  identity.start_estimated = true;
+  if (reading_.freshness != Freshness::backlog) return;
+  for (SlidingMax* window : {&totals_.longest_pause, &totals_.longest_reach, &totals_.longest_other_safepoint}) {
+    window->move_back(step);
+  }
+}
+
+void Fold::add_to_window(SlidingMax& window, const Moment& moment, Nanos value) const {
+  if (reading_.freshness == Freshness::live) window.add(reading_.now, value);
+  if (reading_.freshness == Freshness::backlog) {
+    window.add(std::min(reading_.now, totals_.time_of(moment).value_or(reading_.now)), value);
+  }
+}
+
+}  // namespace gctail

@@ -1,0 +1,71 @@
+// Folds the events of one stream of lines into a JVM's totals.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "metrics/heap_flow.h"
+#include "metrics/totals.h"
+#include "model/events.h"
+
+namespace gctail {
+
+// How the lines being read stand to the present.
+enum class Freshness : std::uint8_t {
+  history,  // there before the agent: sets identity and gauges, creates series at 0, counts nothing
+  backlog,  // counted, and dated by the log
+  live,     // counted, and dated by the agent's clock, which a JVM's wrong clock or zone cannot upset
+};
+
+// The default suits a whole file read once: everything counts, and everything lies in the sliding window.
+struct Reading {
+  Freshness freshness = Freshness::live;
+  Nanos now = 0;
+  std::optional<Nanos> written_by;  // no line is younger: the file's modification time
+};
+
+class Fold final : public SinkFor<Fold> {
+ public:
+  Fold(Totals& totals, HeapFlow& flow, const Reading& reading) : totals_(totals), flow_(flow), reading_(reading) {}
+
+  void handle(const Pause& pause);
+  void handle(const Memory& memory);
+  void handle(const Concurrent& work);
+  void handle(const SubPhase& part);
+  void handle(const WorkerSummary& summary);
+  void handle(const Workers& workers);
+  void handle(const Regions& regions);
+  void handle(const Tenuring& tenuring);
+  void handle(const Age& age);
+  void handle(const Cpu& cpu);
+  void handle(const References& references);
+  void handle(const Stall& stall);
+  void handle(const Safepoint& safepoint);
+  void handle(const Failure& failure);
+  void handle(const JvmStart& start);
+  void handle(const JvmInfo& info);
+  void handle(const Loss& loss);
+  void handle(const Detail& /*detail*/) {}
+
+  void count_lines(std::int64_t lines) { add(totals_.lines, lines); }
+
+ private:
+  bool counting() const { return reading_.freshness != Freshness::history; }
+  std::int64_t counted(std::int64_t amount) const { return counting() ? amount : 0; }
+  void add(std::int64_t& total, std::int64_t amount) const { total = saturating_add(total, counted(amount)); }
+  void add(Total& total, Total amount) const {
+    if (amount) total = saturating_add(total.value_or(0), counted(*amount));
+  }
+
+  // Notes an event that ended `length` after its stamp, and says when that was.
+  Moment observe(const Stamp& at, Nanos length = 0);
+  std::optional<Nanos> stated_time(const Stamp& at) const;
+  void place_start(std::optional<Nanos> time, Nanos uptime);
+  void add_to_window(SlidingMax& window, const Moment& moment, Nanos value) const;
+
+  Totals& totals_;
+  HeapFlow& flow_;
+  const Reading& reading_;
+};
+
+}  // namespace gctail

@@ -1,0 +1,35 @@
+#include "metrics/sliding_max.h"
+
+#include <algorithm>
+
+namespace gctail {
+
+void SlidingMax::add(Nanos time, Nanos value) {
+  if (!peaks_.empty()) time = std::max(time, peaks_.back().time);
+  while (!peaks_.empty() && peaks_.back().value <= value) peaks_.pop_back();
+  if (!peaks_.empty() && peaks_.back().time == time) return;
+  if (peaks_.full()) merge_closest_pair();
+  peaks_.push_back({time, value});
+}
+
+// The larger value stays for the time of both, so the error is never a pause reported too short.
+void SlidingMax::merge_closest_pair() {
+  const auto gap_after = [&](std::size_t i) { return to_seconds(peaks_[i + 1].time) - to_seconds(peaks_[i].time); };
+  std::size_t closest = 0;
+  for (std::size_t i = 1; i + 1 < peaks_.size(); ++i) {
+    if (gap_after(i) < gap_after(closest)) closest = i;
+  }
+  peaks_[closest].time = peaks_[closest + 1].time;
+  peaks_.erase(&peaks_[closest + 1]);
+}
+
+Nanos SlidingMax::since(Nanos time) const {
+  const auto* peak = std::ranges::find_if(peaks_, [&](const Peak& candidate) { return candidate.time >= time; });
+  return peak == peaks_.end() ? 0 : peak->value;
+}
+
+void SlidingMax::move_back(Nanos amount) {
+  for (Peak& peak : peaks_) peak.time = saturating_add(peak.time, -amount);
+}
+
+}  // namespace gctail

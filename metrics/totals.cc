@@ -1,0 +1,37 @@
+#include "metrics/totals.h"
+
+#include <algorithm>
+
+namespace gctail {
+
+bool Totals::set_bounds(Bounds new_pause_bounds, Bounds new_stall_bounds) {
+  const bool had_bounds = !stalls.counts.empty();
+  const bool differ =
+      !std::ranges::equal(pause_bounds, new_pause_bounds) || !std::ranges::equal(stall_bounds, new_stall_bounds);
+  for (Histogram& histogram : pauses.items) histogram.rebucket(pause_bounds, new_pause_bounds);
+  stalls.rebucket(stall_bounds, new_stall_bounds);
+  pause_bounds.assign(new_pause_bounds.begin(), new_pause_bounds.end());
+  stall_bounds.assign(new_stall_bounds.begin(), new_stall_bounds.end());
+  return had_bounds && differ;
+}
+
+void Totals::end_run(bool counts_as_restart) {
+  if (run.begun && counts_as_restart) restarts = saturating_add(restarts, 1);
+  // Uptimes lose their meaning with the run.
+  for (Moment& moment : last_full_gc.items) moment = {.time = time_of(moment)};
+  last_event = {.time = time_of(last_event)};
+  run = {.identity = {.format = run.identity.format}};
+}
+
+std::optional<Nanos> Totals::time_of(const Moment& moment) const {
+  if (moment.time || !moment.uptime || !run.identity.start_time) return moment.time;
+  return saturating_add(*run.identity.start_time, *moment.uptime);
+}
+
+bool Totals::can_see_pauses() const {
+  if (run.identity.collector != Collector::zgc || !run.has_cycled) return true;
+  // Pauses in uncounted history leave their cause in the tally, at 0.
+  return collections[PauseKind::cycle].begin() != collections[PauseKind::cycle].end();
+}
+
+}  // namespace gctail

@@ -1,0 +1,179 @@
+// All that is exported about one JVM, as plain integers: the one copy of the truth, and what a checkpoint saves.
+// An empty optional is a figure that the log has not supplied.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "metrics/histogram.h"
+#include "metrics/sliding_max.h"
+#include "metrics/tally.h"
+#include "model/bounded.h"
+#include "model/events.h"
+
+namespace gctail {
+
+using Total = std::optional<std::int64_t>;
+
+// A point in time; or an uptime, which is placed by the run's start once that is known.
+struct Moment {
+  std::optional<Nanos> time;
+  std::optional<Nanos> uptime;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("time", time);
+    archive("uptime", uptime);
+  }
+};
+
+// What a run's header says, which may have rotated away long ago.
+struct Identity {
+  Format format = Format::unknown;
+  Collector collector = Collector::unknown;
+  BoundedString<48> version;
+  std::optional<Bytes> heap_max;
+  std::optional<Nanos> start_time;
+  bool start_estimated = false;  // from uptimes and the file's modification time
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("format", format);
+    archive("collector", collector);
+    archive("version", version);
+    archive("heap_max", heap_max);
+    archive("start_time", start_time);
+    archive("start_estimated", start_estimated);
+  }
+};
+
+// The gauges of the current run. A restart clears them.
+struct Run {
+  static constexpr std::size_t kMaxAge = 16;  // HotSpot keeps an object's age in four bits
+
+  Identity identity;
+  bool begun = false;
+  bool logs_pauses = false;  // in lines of their own, not as safepoints
+  bool has_cycled = false;
+  EnumMap<Area, Usage> memory;
+  std::optional<Bytes> live;
+  EnumMap<Area, Total> regions_before;
+  EnumMap<Area, Total> regions_after;
+  Total tenuring_threshold;
+  std::optional<Bytes> desired_survivor;
+  std::array<Bytes, kMaxAge> bytes_by_age{};  // from age 1
+  bool logs_ages = false;
+  Total workers_used;
+  Total workers_available;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("identity", identity);
+    archive("begun", begun);
+    archive("logs_pauses", logs_pauses);
+    archive("has_cycled", has_cycled);
+    archive("memory", memory);
+    archive("live", live);
+    archive("regions_before", regions_before);
+    archive("regions_after", regions_after);
+    archive("tenuring_threshold", tenuring_threshold);
+    archive("desired_survivor", desired_survivor);
+    archive("bytes_by_age", bytes_by_age);
+    archive("logs_ages", logs_ages);
+    archive("workers_used", workers_used);
+    archive("workers_available", workers_available);
+  }
+};
+
+struct Totals {
+  // Sets the buckets, keeping what has been counted. True where that changed earlier ones.
+  bool set_bounds(Bounds new_pause_bounds, Bounds new_stall_bounds);
+  // The run is over, and the next event belongs to another.
+  void end_run(bool counts_as_restart);
+
+  std::optional<Nanos> time_of(const Moment& moment) const;
+  // False for ZGC under bare -Xlog:gc, where "no pauses" would be a lie.
+  bool can_see_pauses() const;
+
+  Run run;
+
+  std::vector<Nanos> pause_bounds;
+  std::vector<Nanos> stall_bounds;
+  EnumMap<PauseKind, Histogram> pauses;
+  Histogram stalls;
+  SlidingMax longest_pause;
+  EnumMap<PauseKind, Tally<std::optional<Cause>>> collections;
+  EnumMap<Trigger, std::int64_t> full_gcs;
+  EnumMap<Trigger, Moment> last_full_gc;
+  EnumMap<FailureType, std::int64_t> failures;
+
+  Total gc_safepoint_time;
+  Total other_safepoint_time;
+  Tally<Operation> other_safepoint_time_by_operation;
+  bool logs_reach = false;
+  SlidingMax longest_reach;
+  SlidingMax longest_other_safepoint;
+
+  Total concurrent_time;
+  Tally<std::optional<Cause>> cycles;
+  Tally<Phase> concurrent_phase_time;
+  Tally<Phase> pause_phase_time;
+  Tally<Phase> nested_concurrent_phase_time;
+  Tally<Phase> nested_pause_phase_time;
+  Tally<Phase> worker_time;
+  EnumMap<ReferenceType, Total> references;
+  EnumMap<ReferenceType, Total> reference_time;
+
+  Total allocated;
+  Total promoted;
+  Total cpu_user;
+  Total cpu_sys;
+  Total cpu_real;
+
+  std::int64_t restarts = 0;
+  std::int64_t lines = 0;
+  EnumMap<LossReason, std::int64_t> lost;
+  Moment last_event;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("run", run);
+    archive("pause_bounds", pause_bounds);
+    archive("stall_bounds", stall_bounds);
+    archive("pauses", pauses);
+    archive("stalls", stalls);
+    archive("longest_pause", longest_pause);
+    archive("collections", collections);
+    archive("full_gcs", full_gcs);
+    archive("last_full_gc", last_full_gc);
+    archive("failures", failures);
+    archive("gc_safepoint_time", gc_safepoint_time);
+    archive("other_safepoint_time", other_safepoint_time);
+    archive("other_safepoint_time_by_operation", other_safepoint_time_by_operation);
+    archive("logs_reach", logs_reach);
+    archive("longest_reach", longest_reach);
+    archive("longest_other_safepoint", longest_other_safepoint);
+    archive("concurrent_time", concurrent_time);
+    archive("cycles", cycles);
+    archive("concurrent_phase_time", concurrent_phase_time);
+    archive("pause_phase_time", pause_phase_time);
+    archive("nested_concurrent_phase_time", nested_concurrent_phase_time);
+    archive("nested_pause_phase_time", nested_pause_phase_time);
+    archive("worker_time", worker_time);
+    archive("references", references);
+    archive("reference_time", reference_time);
+    archive("allocated", allocated);
+    archive("promoted", promoted);
+    archive("cpu_user", cpu_user);
+    archive("cpu_sys", cpu_sys);
+    archive("cpu_real", cpu_real);
+    archive("restarts", restarts);
+    archive("lines", lines);
+    archive("lost", lost);
+    archive("last_event", last_event);
+  }
+};
+
+}  // namespace gctail
