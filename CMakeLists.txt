@@ -14,6 +14,7 @@ add_subdirectory(metrics)
 add_subdirectory(exporters)
 add_subdirectory(tail)
 add_subdirectory(config)
+add_subdirectory(exporters/http)
 
 if(GCTAIL_TESTS)
   enable_testing()

@@ -1,0 +1,177 @@
+#include "exporters/http/passwords.h"
+
+#include <crypt.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <optional>
+
+#include "config/text.h"
+
+namespace gctail::http {
+namespace {
+
+// `$2y$10$`, then salt and checksum.
+constexpr std::size_t kHashBytes = 60;
+constexpr std::size_t kCostAt = 4;
+constexpr std::size_t kSaltAt = 7;
+constexpr int kLowestCost = 4;
+constexpr int kHighestCost = 16;  // about four seconds
+constexpr std::size_t kSignificantPasswordBytes = 72;
+constexpr int kRestPerFailure = 3;  // times the check's own duration
+
+constexpr std::string_view kBase64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+int cost_of(std::string_view hash) { return (hash[kCostAt] - '0') * 10 + (hash[kCostAt + 1] - '0'); }
+
+std::string with_cost(std::string hash, int cost) {
+  hash[kCostAt] = static_cast<char>('0' + cost / 10);
+  hash[kCostAt + 1] = static_cast<char>('0' + cost % 10);
+  return hash;
+}
+
+// Its time depends on the length of the offered text alone.
+bool equals_secret(std::string_view offered, std::string_view secret) {
+  volatile std::size_t difference = offered.size() ^ secret.size();
+  for (std::size_t i = 0; i < offered.size() && !secret.empty(); ++i) {
+    difference = difference | static_cast<unsigned char>(offered[i] ^ secret[i % secret.size()]);
+  }
+  return difference == 0;
+}
+
+bool matches(const std::string& password, const std::string& hash) {
+  const auto scratch = std::make_unique<crypt_data>();
+  const char* computed = crypt_rn(password.c_str(), hash.c_str(), scratch.get(), sizeof(crypt_data));
+  return computed != nullptr && equals_secret(computed, hash);
+}
+
+// The `user:password` of a Basic header.
+std::optional<std::string> decode_basic(std::string_view header) {
+  constexpr std::string_view kScheme = "basic ";
+  if (config::lower_case(header.substr(0, kScheme.size())) != kScheme) return std::nullopt;
+  header.remove_prefix(kScheme.size());
+  while (header.starts_with(' ')) header.remove_prefix(1);
+  while (header.ends_with('=')) header.remove_suffix(1);
+  std::string text;
+  std::size_t bits = 0;
+  int count = 0;
+  for (const char digit : header) {
+    const std::size_t value = kBase64.find(digit);
+    if (value == std::string_view::npos) return std::nullopt;
+    bits = bits << 6 | value;
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    text += static_cast<char>(bits >> count);
+  }
+  // libcrypt would stop reading the password at a NUL.
+  if (text.find(':') == std::string::npos || text.find('\0') != std::string::npos) return std::nullopt;
+  return text;
+}
+
+}  // namespace
+
+bool is_bcrypt_hash(std::string_view text) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto is_hash_digit = [](char c) { return c == '.' || (c != '+' && kBase64.find(c) != std::string_view::npos); };
+  return text.size() == kHashBytes &&
+         (text.starts_with("$2a$") || text.starts_with("$2b$") || text.starts_with("$2y$")) &&
+         std::ranges::all_of(text.substr(kCostAt, 2), is_digit) && cost_of(text) >= kLowestCost &&
+         cost_of(text) <= kHighestCost && text[kSaltAt - 1] == '$' &&
+         std::ranges::all_of(text.substr(kSaltAt), is_hash_digit);
+}
+
+Passwords::~Passwords() {
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  wake_.notify_one();
+  if (worker_.joinable()) worker_.join();
+}
+
+void Passwords::set_users(const PasswordHashes& hashes) {
+  const std::lock_guard lock(mutex_);
+  if (hashes != hashes_) accepted_.clear();
+  hashes_ = hashes;
+}
+
+std::shared_ptr<const PasswordCheck> Passwords::check(std::string_view authorization, const std::string& peer) {
+  auto check = std::make_shared<PasswordCheck>();
+  const auto credentials = decode_basic(authorization);
+  if (!credentials) return check;
+  const std::size_t colon = credentials->find(':');
+  check->peer = peer;
+  check->user = credentials->substr(0, colon);
+  check->password = credentials->substr(colon + 1, kSignificantPasswordBytes);
+
+  const std::lock_guard lock(mutex_);
+  if (remembered(*check)) {
+    check->verdict = Verdict::kGranted;
+    return check;
+  }
+  try {
+    if (!worker_.joinable()) worker_ = std::thread(&Passwords::work, this);
+  } catch (const std::system_error&) {
+    return check;  // no thread to be had: denied now, tried again at the next request
+  }
+  check->verdict = Verdict::kPending;
+  std::erase_if(queue_, [](const auto& queued) { return queued.expired(); });
+  queue_.push_back(check);
+  wake_.notify_one();
+  return check;
+}
+
+bool Passwords::remembered(const PasswordCheck& check) const {
+  const auto accepted = accepted_.find(check.user);
+  return accepted != accepted_.end() && equals_secret(check.password, accepted->second);
+}
+
+// Every failure costs as much as the dearest hash, so that timing does not tell which users exist.
+bool Passwords::verify(const PasswordCheck& check, std::unique_lock<std::mutex>& lock) {
+  if (hashes_.empty()) return false;
+  const std::string dearest =
+      std::ranges::max_element(hashes_, {}, [](const auto& user) { return cost_of(user.second); })->second;
+  const bool known = hashes_.contains(check.user);
+  const std::string hash = known ? hashes_.at(check.user) : dearest;
+
+  lock.unlock();
+  const bool good = matches(check.password, hash) && known;
+  // Each step of cost doubles the work, so these add up to what is missing.
+  for (int cost = cost_of(hash); !good && cost < cost_of(dearest); ++cost)
+    matches(check.password, with_cost(hash, cost));
+  lock.lock();
+
+  const auto current = hashes_.find(check.user);  // the file may have changed meanwhile
+  if (!good || current == hashes_.end() || current->second != hash) return false;
+  accepted_[check.user] = check.password;
+  return true;
+}
+
+void Passwords::work() {
+  sigset_t signals;
+  sigfillset(&signals);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [this] { return closing_ || !queue_.empty(); });
+    if (closing_) return;
+    const auto check = queue_.front().lock();
+    queue_.pop_front();
+    if (!check) continue;
+
+    const auto start = std::chrono::steady_clock::now();
+    const bool good = remembered(*check) || verify(*check, lock);
+    check->verdict = good ? Verdict::kGranted : Verdict::kDenied;
+    if (good) continue;
+    wake_.wait_for(lock, (std::chrono::steady_clock::now() - start) * kRestPerFailure, [this] { return closing_; });
+    std::stable_partition(queue_.begin(), queue_.end(), [&](const std::weak_ptr<PasswordCheck>& queued) {
+      const auto other = queued.lock();
+      return other && other->peer != check->peer;
+    });
+  }
+}
+
+}  // namespace gctail::http
