@@ -55,7 +55,7 @@ final class Heap {
   }
 
   private void backOff() {
-    shrinkTo(liveChunks * 9 / 10);
+    shrinkTo(liveChunks * 97 / 100);
   }
 
   private void shrinkTo(int chunks) {
