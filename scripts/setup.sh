@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034  # the variables are for ./dev, which sources this file
+# The Debian packages that each job needs, and how to get them.
+
+build_packages=(g++ cmake ninja-build libboost1.81-dev libboost-json1.81-dev prometheus-cpp-dev libyaml-cpp-dev
+  libfmt-dev libcli11-dev zlib1g-dev libssl-dev libcrypt-dev)
+demo_packages=(openjdk-17-jdk-headless curl)
+unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+end_to_end_packages=("${demo_packages[@]}" python3-pytest python3-yaml libpopt0) # libpopt0 is for logrotate
+lint_packages=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3-pytest)
+record_packages=(openjdk-17-jdk-headless python3 locales)
+# Installing these would start a service or a timer, so they are only unpacked.
+service_packages=(prometheus logrotate)
+
+python=/usr/bin/python3 # the one that sees Debian's python3-* packages
+tools=${root:?}/build/tools
+PATH=$tools/usr/bin:$tools/usr/sbin:$PATH
+
+fail() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+apt_as_root() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300 "$@")
+  if ((EUID == 0)); then
+    "${command[@]}"
+  elif command -v sudo >/dev/null; then
+    sudo "${command[@]}"
+  else
+    fail "there is no sudo; run this as root, then try again: apt-get update && apt-get $*"
+  fi
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | sort -u) == installed ]]
+}
+
+install_missing() {
+  command -v dpkg-query >/dev/null || fail "this script needs Debian; see docs/development.md for other systems"
+  local package missing=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if [[ " ${missing[*]} " == *" libboost1.81-dev "* ]] && is_installed libboost1.74-dev; then
+    fail "gctail needs libboost1.81-dev, which conflicts with your libboost1.74-dev." \
+      "To replace it, run: sudo apt-get install libboost1.81-dev"
+  fi
+  echo "dev: installing ${missing[*]}" >&2
+  if ((EUID == 0)) || command -v sudo >/dev/null; then apt_as_root update; fi
+  apt_as_root install --yes --no-install-recommends --no-remove "${missing[@]}"
+}
+
+unpack_missing() {
+  local package
+  for package in "$@"; do
+    [[ ! -f $tools/$package.unpacked ]] || continue
+    echo "dev: unpacking $package into $tools" >&2
+    mkdir -p "$tools"
+    (
+      cd "$tools" || exit
+      rm -f "$package"_*.deb
+      # The first try fails where the package lists are missing or out of date.
+      apt-get -qq download "$package" 2>/dev/null || { apt_as_root update && apt-get -qq download "$package"; }
+      dpkg-deb --extract "$package"_*.deb .
+      rm "$package"_*.deb
+      touch "$package.unpacked"
+    )
+  done
+}
