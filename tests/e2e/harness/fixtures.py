@@ -1,0 +1,28 @@
+"""The recorded logs, and what their JVMs counted."""
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.workload.java import ROOT
+
+FOLDER = ROOT / "tests/fixtures"
+FAMILIES = ["unified"]
+
+
+@dataclass(frozen=True)
+class Fixture:
+    path: Path
+    pauses: int
+    full: int | None
+
+    def __str__(self) -> str:
+        return str(self.path.relative_to(FOLDER))
+
+
+def _load(family: str) -> list[Fixture]:
+    rows = csv.DictReader((FOLDER / family / "expected.tsv").read_text().splitlines(), delimiter="\t")
+    return [Fixture(FOLDER / row["file"], int(row["pauses"]), int(row["full"]) if row["full"] else None)
+            for row in rows]
+
+
+FIXTURES = [fixture for family in FAMILIES for fixture in _load(family)]
