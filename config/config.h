@@ -38,12 +38,16 @@ struct Metrics {
   bool sub_phases = false;
   bool workers = false;
   bool ages = false;
+
+  bool operator==(const Metrics&) const = default;
 };
 
 struct Limits {
   std::size_t max_sources = 1024;
   std::size_t max_series = 300'000;
   std::size_t max_line_bytes = std::size_t{64} * 1024;
+
+  bool operator==(const Limits&) const = default;
 };
 
 struct Discovery {
@@ -51,6 +55,8 @@ struct Discovery {
   Duration poll_interval = std::chrono::seconds(1);
   Duration deleted_grace = std::chrono::minutes(5);
   Duration idle_timeout = Duration::zero();  // zero: an idle JVM is kept
+
+  bool operator==(const Discovery&) const = default;
 };
 
 struct Web {
@@ -67,11 +73,15 @@ struct Web {
 struct State {
   std::string dir;  // empty: no checkpoints
   Duration interval = std::chrono::seconds(5);
+
+  bool operator==(const State&) const = default;
 };
 
 struct Log {
   std::string level = "info";     // debug, info, warn, error
   std::string format = "logfmt";  // logfmt, json
+
+  bool operator==(const Log&) const = default;
 };
 
 struct Config {
@@ -84,6 +94,8 @@ struct Config {
   Web web;
   State state;
   Log log;
+
+  bool operator==(const Config&) const = default;
 };
 
 }  // namespace gctail::config

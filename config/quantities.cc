@@ -119,7 +119,7 @@ std::optional<std::int64_t> parse_size(std::string_view text) {
 }
 
 std::optional<std::int64_t> parse_count(std::string_view text) {
-  if (text.starts_with('-') || text.starts_with('_')) return std::nullopt;
+  if (text.find('-') != std::string_view::npos) return std::nullopt;
   std::string digits(text);
   std::erase(digits, '_');
   return whole<std::int64_t>(digits);

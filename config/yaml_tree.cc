@@ -167,6 +167,15 @@ void check_lines(const std::string& text) {
   }
 }
 
+// An open quote runs to the end of the text, so the last one that follows a space is likely to be it.
+Position last_quote(std::string_view text) {
+  std::size_t at = text.find_last_of("\"'");
+  while (at != std::string_view::npos && at > 0 && text[at - 1] != ' ') at = text.find_last_of("\"'", at - 1);
+  if (at == std::string_view::npos) return {};
+  const std::string_view before = text.substr(0, at);
+  return {static_cast<std::size_t>(std::ranges::count(before, '\n')), at - (before.rfind('\n') + 1)};
+}
+
 }  // namespace
 
 NodePointer parse_yaml(const std::string& text) {
@@ -182,7 +191,7 @@ NodePointer parse_yaml(const std::string& text) {
     }
   } catch (const YAML::Exception& error) {
     if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR) {
-      throw YamlFault{builder.last_position(), "not valid YAML: a quote here or below is never closed"};
+      throw YamlFault{last_quote(text), "not valid YAML: a quote is never closed"};
     }
     const bool past_end = error.mark.pos < 0 || static_cast<std::size_t>(error.mark.pos) >= text.size();
     throw YamlFault{past_end ? builder.last_position() : position_of(error.mark),
