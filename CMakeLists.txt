@@ -15,6 +15,7 @@ add_subdirectory(exporters)
 add_subdirectory(tail)
 add_subdirectory(config)
 add_subdirectory(exporters/http)
+add_subdirectory(agent)
 
 if(GCTAIL_TESTS)
   enable_testing()

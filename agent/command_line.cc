@@ -1,0 +1,80 @@
+#include "agent/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "agent/log.h"
+#include "exporters/prometheus/exposition.h"
+
+namespace gctail {
+namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  gctail /var/log/app/gc.log
+  gctail --state.dir=/var/lib/gctail kafka=/var/log/kafka/kafkaServer-gc.log 'app=/logs/gc-%p.log'
+  gctail events gc.log.0 gc.log
+
+Exit status: 0; 1 for input that cannot be read or is not a GC log; 2 for wrong usage or configuration.)";
+
+void add_agent_flags(CLI::App& app, Invocation& call) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    app.add_option(name, value, help)->type_name(type);
+  };
+  add("--config.file", call.config_file, "FILE", "YAML configuration; flags override it");
+  add("--web.listen-address", call.listen_address, "ADDRESS", "Where to serve metrics (default :9942)");
+  add("--web.telemetry-path", call.telemetry_path, "PATH", "The route of the metrics (default /metrics)");
+  add("--web.config.file", call.web_config_file, "FILE", "TLS and basic authentication, in exporter-toolkit format");
+  add("--web.last-scrape-wait", call.last_scrape_wait, "DURATION", "At shutdown, wait this long for a last scrape");
+  add("--state.dir", call.state_dir, "DIR", "Keep a checkpoint here, so that a restart loses no pause");
+  app.add_flag("--from-start", call.from_start, "Count what is already in the logs");
+  add("--log.level", call.log_level, "LEVEL", "debug, info, warn or error (default info)");
+  add("--log.format", call.log_format, "FORMAT", "logfmt or json (default logfmt)");
+  app.add_option("PATH", call.arguments,
+                 "[NAME=]PATH: the path given to the JVM, a glob, or - for standard input; NAME is the jvm label")
+      ->type_name("");
+}
+
+CLI::App* add_command(CLI::App& app, Invocation& call, Command command, const char* name, const char* help) {
+  CLI::App* sub = app.add_subcommand(name, help);
+  sub->fallthrough()->footer("")->callback([&call, command] { call.command = command; });
+  return sub;
+}
+
+CLI::App* add_log_command(CLI::App& app, Invocation& call, Command command, const char* name, const char* help) {
+  CLI::App* sub = add_command(app, call, command, name, help);
+  sub->add_option("FILE", call.arguments, "One JVM's logs, in any order; plain, gzip, or - for standard input")
+      ->required()
+      ->type_name("");
+  return sub;
+}
+
+}  // namespace
+
+std::variant<Invocation, ExitStatus> parse_command_line(int argc, const char* const* argv) {
+  Invocation call;
+  CLI::App app("Tails JVM garbage-collection logs and exports pause and heap metrics to Prometheus.", "gctail");
+  app.set_version_flag("--version", "gctail " + std::string(version()), "Print the version and exit");
+  app.footer(kFooter)->require_subcommand(0, 1);
+  app.get_formatter()->column_width(36);
+  add_agent_flags(app, call);
+
+  add_log_command(app, call, Command::events, "events", "Print each event as a line of JSON")
+      ->add_flag("--unrecognised", call.list_unrecognised, "Print the GC lines that are not understood instead");
+  add_log_command(app, call, Command::metrics, "metrics", "Print the metrics of the whole input, once");
+  add_command(app, call, Command::check_config, "check-config", "Check a configuration file")
+      ->add_option("FILE", call.config_file, "The YAML configuration")
+      ->required()
+      ->type_name("");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::success;
+  } catch (const CLI::Error& error) {
+    log::complain(std::string(error.what()) + "; see gctail --help");
+    return ExitStatus::usage;
+  }
+  return call;
+}
+
+}  // namespace gctail

@@ -1,0 +1,36 @@
+// What the arguments ask for. CLI11 is slow to compile, so it stays behind this header.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "agent/exit_status.h"
+
+namespace gctail {
+
+enum class Command : std::uint8_t { run, events, metrics, check_config };
+
+struct Invocation {
+  Command command = Command::run;
+  std::vector<std::string> arguments;  // [NAME=]PATH for the agent, otherwise FILE
+
+  std::string config_file;
+  std::optional<std::string> listen_address;
+  std::optional<std::string> telemetry_path;
+  std::optional<std::string> web_config_file;
+  std::optional<std::string> last_scrape_wait;
+  std::optional<std::string> state_dir;
+  std::optional<std::string> log_level;
+  std::optional<std::string> log_format;
+  bool from_start = false;
+
+  bool list_unrecognised = false;
+};
+
+// An exit status where it has printed help, the version or a mistake, and nothing is left to do.
+std::variant<Invocation, ExitStatus> parse_command_line(int argc, const char* const* argv);
+
+}  // namespace gctail

@@ -1,0 +1,26 @@
+// The agent's own messages: one line each on standard error, as logfmt or JSON.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+namespace gctail::log {
+
+enum class Level : std::uint8_t { debug, info, warn, error };
+using Fields = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+// Takes the names that the configuration has checked.
+void configure(std::string_view level, std::string_view format);
+void write(Level level, std::string_view message, Fields fields);
+
+inline void debug(std::string_view message, Fields fields = {}) { write(Level::debug, message, fields); }
+inline void info(std::string_view message, Fields fields = {}) { write(Level::info, message, fields); }
+inline void warn(std::string_view message, Fields fields = {}) { write(Level::warn, message, fields); }
+inline void error(std::string_view message, Fields fields = {}) { write(Level::error, message, fields); }
+
+// For the commands that run once, which talk to a person: "gctail: message".
+void complain(std::string_view message);
+
+}  // namespace gctail::log

@@ -1,0 +1,45 @@
+#include <cstdio>
+#include <exception>
+
+#include "agent/command_line.h"
+#include "agent/log.h"
+#include "agent/one_shot/commands.h"
+#include "agent/settings.h"
+#include "config/error.h"
+#include "exporters/text.h"
+
+namespace gctail {
+namespace {
+
+ExitStatus run(const Invocation& call) {
+  const config::Config config = configuration_of(call);
+  switch (call.command) {
+    case Command::events:
+      return call.list_unrecognised ? print_unrecognised(call.arguments, config) : print_events(call.arguments, config);
+    case Command::metrics: return print_metrics(call.arguments, config);
+    case Command::check_config:
+      std::printf("%s is valid\n", printable(call.config_file).c_str());
+      return ExitStatus::success;
+    case Command::run: break;
+  }
+  return ExitStatus::failure;
+}
+
+ExitStatus run_reporting_errors(int argc, const char* const* argv) {
+  try {
+    const auto parsed = parse_command_line(argc, argv);
+    const auto* call = std::get_if<Invocation>(&parsed);
+    return call != nullptr ? run(*call) : std::get<ExitStatus>(parsed);
+  } catch (const config::Error& error) {
+    std::fprintf(stderr, "gctail: %s\n", error.what());
+    return ExitStatus::usage;
+  } catch (const std::exception& error) {
+    log::complain(error.what());
+    return ExitStatus::failure;
+  }
+}
+
+}  // namespace
+}  // namespace gctail
+
+int main(int argc, char** argv) { return static_cast<int>(gctail::run_reporting_errors(argc, argv)); }

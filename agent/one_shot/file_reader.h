@@ -1,0 +1,49 @@
+// Reads whole files through one parser, as successive parts of one log.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "parsers/log_parser.h"
+#include "tail/line_sink.h"
+
+namespace gctail {
+
+struct ReadHooks {
+  std::function<void(const std::string& file, std::int64_t line_number, std::string_view line)> on_unrecognised;
+  // After each buffer, with its size as stored. Returning false stops the reading.
+  std::function<bool(std::int64_t bytes)> on_progress;
+};
+
+struct ReadResult {
+  EnumMap<Outcome, std::int64_t> lines;
+  std::string error;  // names the file; what came before it has been read
+
+  std::int64_t line_count() const;
+  bool is_gc_log() const { return line_count() > lines[Outcome::foreign]; }
+};
+
+class FileReader : private tail::LineSink {
+ public:
+  FileReader(std::size_t max_line_bytes, EventSink& sink, const ReadHooks& hooks)
+      : max_line_bytes_(max_line_bytes), sink_(sink), hooks_(hooks) {}
+
+  ReadResult read(const std::string& file);
+  void finish() { parser_.flush(sink_); }
+
+ private:
+  void on_line(std::string_view line) override;
+  void on_dropped_line(std::string_view head) override;
+  void count(Outcome outcome, std::string_view line);
+
+  std::size_t max_line_bytes_;
+  EventSink& sink_;
+  const ReadHooks& hooks_;
+  LogParser parser_;
+  std::string file_;
+  ReadResult result_;
+};
+
+}  // namespace gctail

@@ -1,0 +1,22 @@
+#include "agent/one_shot/output.h"
+
+#include <cerrno>
+#include <cstdio>
+
+#include "agent/log.h"
+#include "tail/posix.h"
+
+namespace gctail {
+
+bool drain(std::string& text) {
+  if (std::ferror(stdout) == 0 &&
+      (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)) {
+    log::complain("cannot write the output: " + tail::error_text(errno));
+  }
+  text.clear();
+  return std::ferror(stdout) == 0;
+}
+
+ExitStatus finish_output(std::string& text, ExitStatus status) { return drain(text) ? status : ExitStatus::failure; }
+
+}  // namespace gctail

@@ -1,0 +1,26 @@
+// The configuration in the terms of the folders that do not know it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "agent/command_line.h"
+#include "config/config.h"
+#include "exporters/prometheus/exposition.h"
+
+namespace gctail {
+
+inline constexpr std::string_view kPausesNotLogged =
+    "this ZGC log has no pause lines, so pause metrics are left out; log with -Xlog:gc* to get them";
+
+// The configuration file with the flags laid over it, and the agent's paths added. Throws config::Error.
+config::Config configuration_of(const Invocation& call);
+
+// True where that changed the buckets of earlier counts.
+bool apply_buckets(const config::Config& config, Totals& totals);
+ExportOptions export_options(const config::Config& config, Nanos now);
+
+// The `jvm` label for a path that was given no name.
+std::string default_jvm_name(const std::string& path);
+
+}  // namespace gctail
