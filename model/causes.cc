@@ -8,18 +8,39 @@ constexpr TermRow kPressure[] = {
     {"Allocation Failure", "allocation_failure"},
     {"Ergonomics", "ergonomics"},
     {"GCLocker Initiated GC", "gclocker_initiated_gc"},
+    {"Tenured Generation Full", "tenured_generation_full"},
+    {"Old Generation Expanded On Last Scavenge", "old_generation_expanded_on_last_scavenge"},
+    {"Old Generation Too Full To Scavenge", "old_generation_too_full_to_scavenge"},
+    {"No GC", "no_gc"},
+    {"unknown GCCause", "unknown"},
+    {"ILLEGAL VALUE - last gc cause - ILLEGAL VALUE", "unknown"},
     {"G1 Evacuation Pause", "g1_evacuation_pause"},
     {"G1 Humongous Allocation", "g1_humongous_allocation"},
     {"G1 Compaction Pause", "g1_compaction_pause"},
     {"G1 Preventive Collection", "g1_preventive_collection"},
+    {"CMS Generation Full", "cms_generation_full"},
     {"CMS Initial Mark", "cms_initial_mark"},
     {"CMS Final Remark", "cms_final_remark"},
+    {"CMS Concurrent Mark", "cms_concurrent_mark"},
+    // ZGC
     {"Allocation Rate", "allocation_rate"},
     {"Allocation Stall", "allocation_stall"},
     {"High Usage", "high_usage"},
     {"Warmup", "warmup"},
     {"Proactive", "proactive"},
     {"Timer", "timer"},
+    // Shenandoah. The last five are reasons of its heuristics, which the parser knows by their first words.
+    {"Allocation Failure During Evacuation", "allocation_failure_during_evacuation"},
+    {"Humongous Allocation Failure", "humongous_allocation_failure"},
+    {"Concurrent GC", "concurrent_gc"},
+    {"Traversal GC", "traversal_gc"},
+    {"Stopping VM", "stopping_vm"},
+    {"Upgrade To Full GC", "upgrade_to_full_gc"},
+    {"Learning", "learning"},
+    {"Free Threshold", "free_threshold"},
+    {"Allocation Threshold", "allocation_threshold"},
+    {"Old Growth", "old_growth"},
+    {"Expedited", "expedited"},
 };
 
 constexpr TermRow kExplicit[] = {
@@ -31,12 +52,26 @@ constexpr TermRow kExplicit[] = {
 constexpr TermRow kMetadata[] = {
     {"Metadata GC Threshold", "metadata_gc_threshold"},
     {"Metadata GC Clear Soft References", "metadata_gc_clear_soft_references"},
+    {"Last ditch collection", "last_ditch_collection"},
+    {"Permanent Generation Full", "permanent_generation_full"},
+    {"CodeCache GC Threshold", "codecache_gc_threshold"},
+    {"CodeCache GC Aggressive", "codecache_gc_aggressive"},
 };
 
 constexpr TermRow kTool[] = {
     {"Heap Dump Initiated GC", "heap_dump_initiated_gc"},
     {"Heap Inspection Initiated GC", "heap_inspection_initiated_gc"},
     {"Diagnostic Command", "diagnostic_command"},
+    {"JvmtiEnv ForceGarbageCollection", "jvmti_force_gc"},
+    {"Allocation Profiler", "allocation_profiler"},
+    {"Full GC for -Xshare:dump", "archive_dump"},
+    {"Update Allocation Context Stats", "update_allocation_context_stats"},
+    {"FullGCAlot", "full_gc_alot"},
+    {"ScavengeAlot", "scavenge_alot"},
+    {"WhiteBox Initiated Young GC", "whitebox"},
+    {"WhiteBox Initiated Concurrent Mark", "whitebox"},
+    {"WhiteBox Initiated Full GC", "whitebox"},
+    {"WhiteBox Initiated Run to Breakpoint", "whitebox"},
 };
 
 TermTable::Group group(std::span<const TermRow> rows, Trigger trigger) {

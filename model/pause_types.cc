@@ -5,9 +5,30 @@ namespace gctail {
 namespace {
 
 constexpr TermRow kRows[] = {
-    {"Normal", "normal"},   {"Concurrent Start", "concurrent_start"}, {"Prepare Mixed", "prepare_mixed"},
-    {"Mixed", "mixed"},     {"Initial Mark", "initial_mark"},         {"Remark", "remark"},
+    // G1 and CMS
+    {"Normal", "normal"},
+    {"Concurrent Start", "concurrent_start"},
+    {"Concurrent End", "concurrent_end"},
+    {"Prepare Mixed", "prepare_mixed"},
+    {"Mixed", "mixed"},
+    {"Initial Mark", "initial_mark"},
+    {"Remark", "remark"},
     {"Cleanup", "cleanup"},
+    // ZGC
+    {"Mark Start", "mark_start"},
+    {"Mark End", "mark_end"},
+    {"Relocate Start", "relocate_start"},
+    // Shenandoah
+    {"Init Mark", "init_mark"},
+    {"Final Mark", "final_mark"},
+    {"Final Evac", "final_evac"},
+    {"Init Update Refs", "init_update_refs"},
+    {"Final Update Refs", "final_update_refs"},
+    {"Final Roots", "final_roots"},
+    {"Verify Final Roots", "verify_final_roots"},
+    {"Init Traversal", "init_traversal"},
+    {"Final Traversal", "final_traversal"},
+    {"Degenerated GC", "degenerated"},
 };
 
 }  // namespace

@@ -1,2 +1,3 @@
 gctail_library(parsers calendar.cc log_parser.cc)
 target_link_libraries(gctail_parsers PUBLIC gctail_model)
+add_subdirectory(unified)

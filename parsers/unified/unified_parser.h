@@ -1,9 +1,20 @@
 // HotSpot's unified logging (-Xlog), JDK 9 and later.
+//
+//   [81.200s][info][gc,start] GC(12) Pause Young (Normal) (G1 Evacuation Pause)
+//   [81.204s][info][gc,heap ] GC(12) Eden regions: 44->0(46)
+//   [81.204s][info][gc      ] GC(12) Pause Young (Normal) (G1 Evacuation Pause) 90M->46M(96M) 4.211ms
+//
+// A line is stripped of its decorations (decorations.h) and handed, by the text it begins with (rules.h), to the file
+// of its collector or subject. Those share one value, the state of the JVM's run (run.h). No decorator is needed, nor
+// the start of the log: the collector shows in its events.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "parsers/format_parser.h"
+#include "parsers/unified/decorations.h"
+#include "parsers/unified/run.h"
 
 namespace gctail::unified {
 
@@ -11,14 +22,29 @@ class UnifiedParser {
  public:
   static constexpr Format kFormat = Format::unified;
 
-  static bool claims(std::string_view /*line*/) { return false; }
-  Outcome parse(std::string_view /*line*/, EventSink& /*sink*/) { return Outcome::foreign; }
-  void flush(EventSink& /*sink*/) {}
-  void cross(Seam /*seam*/, EventSink& /*sink*/) {}
-  bool in_pause(std::string_view /*unfinished_line*/) const { return false; }
+  static bool claims(std::string_view text);
+  Outcome parse(std::string_view text, EventSink& sink);
+  void flush(EventSink& sink);
+  void cross(Seam seam, EventSink& sink);
+  bool in_pause(std::string_view /*unfinished_line*/) const { return run_.pauses.in_progress(); }
 
   template <class Archive>
-  void fields(Archive& /*archive*/) {}
+  void fields(Archive& archive) {
+    archive("run", run_);
+    archive("undecorated", undecorated_);
+    archive("foreign_lines_left", foreign_lines_left_);
+  }
+
+ private:
+  Outcome dispatch(std::string_view text, Line& line);
+  void stamp(std::string_view text, Line& line, bool follow);
+  Outcome read_unlisted(std::string_view text, Line& line, bool in_context);
+
+  Run run_;
+  bool undecorated_ = false;  // the last line that was surely the JVM's had no prefix
+  // A message under other tags may go on for lines without a prefix, and quote anything there.
+  std::int64_t foreign_lines_left_ = 0;
+  Decorations decorations_;
 };
 
 }  // namespace gctail::unified

@@ -1,0 +1,71 @@
+// The concurrent phases that no one collector owns.
+#include "parsers/unified/concurrent.h"
+
+#include "parsers/unified/run.h"
+
+namespace gctail::unified {
+namespace {
+
+// The tags tell whose line it is where nothing else has yet.
+void identify_by_tags(Run& run, const Line& line) {
+  if (run.collector != Collector::unknown) return;
+  const std::string_view tags = line.prefix.tags.substr(0, line.prefix.tags.find(' '));
+  if (tags == "gc") identify(run, line, Collector::cms);
+  if (tags == "gc,marking") identify(run, line, Collector::g1);
+  if (tags == "gc,phases" || line.generation) identify(run, line, Collector::zgc);
+}
+
+// G1, CMS and ZGC all have a "Concurrent Mark", and the first two a "Concurrent Preclean".
+Outcome shared_phase(Run& run, Line& line) {
+  Record record;
+  if (!read_record(line.rest, record)) return Outcome::unrecognised;
+  identify_by_tags(run, line);
+  if (run.collector == Collector::cms) return cms_phase(run, line);
+  if (run.collector == Collector::zgc) return zgc_phase(run, line);
+  Concurrent event = concurrent_event(line, record);
+  event.nested = line.name == "Concurrent Preclean";
+  line.sink.on(event);
+  return Outcome::parsed;
+}
+
+// A part of a phase, or a phase that a new JDK has added.
+Outcome unlisted_phase(Run& run, Line& line) {
+  const std::string_view message = line.message;
+  const std::size_t end = message.find_first_of("(0123456789");
+  const std::string_view name = message.substr(0, end == std::string_view::npos ? end : end - 1);
+  Record record;
+  if (name.find(':') != std::string_view::npos || !read_record(Cursor(message.substr(name.size())), record)) {
+    return Outcome::unrecognised;
+  }
+  if (!record.duration) return Outcome::ignored;
+  line.name = name;
+  Concurrent event = concurrent_event(line, record);
+  event.adds_to_total = run.collector == Collector::shenandoah;
+  event.nested = !event.adds_to_total;
+  line.sink.on(event);
+  return Outcome::parsed;
+}
+
+// JDK 9 to 16: "(0.159s)", then "456.0B->272.0B(184.0B) avg 40.4% (0.159s, 0.160s) 0.065ms".
+// Later: "189/6248.0B (new), 3/96.0B (deduped), avg 1.5%, 0.065ms of 0.071ms".
+Outcome string_deduplication(Run& /*run*/, Line& line) {
+  const auto duration = final_duration(line.message);
+  line.sink.on(Concurrent{.at = line.at,
+                          .phase = Phase::find_or_other(line.name),
+                          .progress = duration ? Progress::finished : Progress::started,
+                          .duration = duration});
+  return Outcome::parsed;
+}
+
+constexpr Rule kRules[] = {
+    {"Concurrent Mark", shared_phase},
+    {"Concurrent Preclean", shared_phase},
+    {"Concurrent String Deduplication", string_deduplication, Needs::context},
+    {"Concurrent ", unlisted_phase},
+};
+
+}  // namespace
+
+Rules concurrent_rules() { return kRules; }
+
+}  // namespace gctail::unified

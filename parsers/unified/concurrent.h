@@ -1,0 +1,28 @@
+// Work that a collector does while the application runs.
+//
+//   GC(5) Concurrent Mark From Roots
+//   GC(5) Concurrent Mark From Roots 8.898ms
+//
+// Concurrent time is counted on the cycle where the log times cycles (G1, generational ZGC), and else on the phases.
+#pragma once
+
+#include <cstdint>
+
+#include "model/events.h"
+#include "parsers/unified/record.h"
+#include "parsers/unified/rules.h"
+
+namespace gctail::unified {
+
+// The event for a line whose rule names the phase.
+inline Concurrent concurrent_event(const Line& line, const Record& record) {
+  return {.at = line.at,
+          .phase = Phase::find_or_other(line.name),
+          .progress = record.aborted      ? Progress::aborted
+                      : record.is_start() ? Progress::started
+                                          : Progress::finished,
+          .generation = line.generation,
+          .duration = record.duration};
+}
+
+}  // namespace gctail::unified

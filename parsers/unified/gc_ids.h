@@ -1,0 +1,76 @@
+// Counts the collections that were lost between two files, by the ids that never appear.
+//
+// Ids are handed out without gaps but are not logged in order: an inner collection ends before its outer one, and a
+// concurrent cycle keeps its id while later ones come and go. So a jump is judged only a few ids later.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/events.h"
+#include "parsers/format_parser.h"
+
+namespace gctail::unified {
+
+class GcIds {
+ public:
+  void see(std::int64_t id, EventSink& sink) {
+    if (id != highest_ || jump_) see_other(id, sink);
+  }
+  // A collection has ended: this log is not one of the few whose flags leave out whole collections.
+  void trust() { trusted_ = true; }
+  // The JVM itself dropped lines here, and said so.
+  void excuse() { seam_ = Crossing{kMaxQuantity}; }
+  // The next id is 0.
+  void start_of_run(const GcIds& previous_run, bool announced);
+  void cross(Seam seam);
+  // Judges the last jump now.
+  void settle(EventSink& sink);
+
+  std::optional<std::int64_t> highest() const { return highest_; }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("highest", highest_);
+    archive("seam", seam_);
+    archive("jump", jump_);
+    archive("usual_gap", usual_gap_);
+    archive("trusted", trusted_);
+  }
+
+ private:
+  // What is known of the seams that were crossed since the highest id.
+  struct Crossing {
+    std::int64_t reported = 0;
+
+    template <class Archive>
+    void fields(Archive& archive) {
+      archive("reported", reported);
+    }
+  };
+  // The ids between `from` and `to` were skipped.
+  struct Jump {
+    std::int64_t from = 0;
+    std::int64_t to = 0;
+    std::uint32_t seen_since = 0;  // bit n stands for the id n + 1 below `to`
+    std::optional<Crossing> seam;
+
+    template <class Archive>
+    void fields(Archive& archive) {
+      archive("from", from);
+      archive("to", to);
+      archive("seen_since", seen_since);
+      archive("seam", seam);
+    }
+  };
+
+  void see_other(std::int64_t id, EventSink& sink);
+
+  std::optional<std::int64_t> highest_;
+  std::optional<Crossing> seam_;
+  std::optional<Jump> jump_;
+  std::int64_t usual_gap_ = 0;  // so many ids go missing within a file too
+  bool trusted_ = false;
+};
+
+}  // namespace gctail::unified

@@ -1,0 +1,160 @@
+// What a JVM says as it starts and exits.
+//
+//   Heap region size: 1M
+//   Using G1
+//   Version: 21.0.4+7-LTS (release)
+//   Heap Max Capacity: 4G
+//
+// Some facts come before the collector's name, and all must follow the JvmStart, so the first of these lines emits it.
+#include <algorithm>
+
+#include "parsers/unified/record.h"
+#include "parsers/unified/run.h"
+
+namespace gctail::unified {
+namespace {
+
+constexpr std::size_t kMaxVersionSize = 64;
+
+// For a line that comes no later than the collector's name.
+void open_banner(Run& run, Line& line) {
+  if (run.stage != Stage::booting) restart(run, line, true);
+}
+
+// For a line that comes before the name in one JDK and after it in another.
+void join_banner(Run& run, Line& line) {
+  if (run.stage != Stage::named) open_banner(run, line);
+}
+
+template <Collector Named>
+Outcome collector_name(Run& run, Line& line) {
+  line.rest.skip_spaces();
+  if (!line.rest.done() && line.prefix.topic != Topic::gc) return Outcome::ignored;
+  open_banner(run, line);
+  run.stage = Stage::named;
+  identify(run, line, Named);
+  return Outcome::parsed;
+}
+
+Outcome card_size(Run& run, Line& line) {
+  open_banner(run, line);
+  return Outcome::parsed;
+}
+
+Outcome zgc_banner(Run& run, Line& line) {
+  open_banner(run, line);
+  identify(run, line, Collector::zgc);
+  return Outcome::parsed;
+}
+
+// "Minimum heap 8388608  Initial heap 67108864  Maximum heap 67108864"
+Outcome heap_limits(Run& run, Line& line) {
+  const auto initial = integer_after(line.rest, "Initial heap");
+  const auto max = integer_after(line.rest, "Maximum heap");
+  if (!initial || !max) return Outcome::ignored;
+  open_banner(run, line);
+  line.sink.on(JvmInfo{.at = line.at, .heap_max = max, .heap_initial = initial});
+  return Outcome::parsed;
+}
+
+// "Initialize Shenandoah heap: 512M initial, 512M min, 4096M max"
+Outcome shenandoah_limits(Run& run, Line& line) {
+  join_banner(run, line);
+  const std::string_view sizes = line.rest.rest();
+  line.sink.on(JvmInfo{
+      .at = line.at, .heap_max = labelled_size(sizes, " max"), .heap_initial = labelled_size(sizes, " initial")});
+  return Outcome::parsed;
+}
+
+// "Regions: 2048 x 2048K"
+Outcome shenandoah_regions(Run& run, Line& line) {
+  const auto size = line.rest.integer() && line.rest.eat(" x ") ? line.rest.size() : std::nullopt;
+  if (!size) return Outcome::unrecognised;
+  join_banner(run, line);
+  line.sink.on(JvmInfo{.at = line.at, .region_size = size});
+  return Outcome::parsed;
+}
+
+Outcome region_size(Run& run, Line& line) {
+  const auto size = line.rest.size();
+  if (!size) return Outcome::unrecognised;
+  run.g1.region_size = size;
+  line.sink.on(JvmInfo{.at = line.at, .region_size = size});
+  return Outcome::parsed;
+}
+
+// JDK 9 to 14 print it first of all.
+Outcome early_region_size(Run& run, Line& line) {
+  if (!Cursor(line.rest).size()) return Outcome::ignored;
+  open_banner(run, line);
+  return region_size(run, line);
+}
+
+template <std::optional<Bytes> JvmInfo::* Fact>
+Outcome capacity(Run& /*run*/, Line& line) {
+  JvmInfo info{.at = line.at};
+  info.*Fact = line.rest.size();
+  if (!(info.*Fact)) return Outcome::unrecognised;
+  line.sink.on(info);
+  return Outcome::parsed;
+}
+
+Outcome version(Run& run, Line& line) {
+  const auto allowed = [](char byte) {
+    const char lower = static_cast<char>(byte | 0x20);
+    return is_digit(byte) || (lower >= 'a' && lower <= 'z') ||
+           std::string_view("._+-").find(byte) != std::string_view::npos;
+  };
+  const auto text = line.rest.until(' ');
+  const bool names_a_build = line.rest.sees("(release)") || line.rest.rest().ends_with("debug)");
+  if (!text || !names_a_build) return Outcome::unrecognised;
+  join_banner(run, line);
+  const std::string_view clean(text->begin(), std::ranges::find_if_not(*text, allowed));
+  line.sink.on(JvmInfo{.at = line.at, .version = clean.substr(0, kMaxVersionSize)});
+  return Outcome::parsed;
+}
+
+// "CPUs: 16 total, 4 available"
+Outcome cpus(Run& /*run*/, Line& line) {
+  const auto available = integer_after(line.rest, " total,");
+  if (!available) return Outcome::unrecognised;
+  line.sink.on(JvmInfo{.at = line.at, .cpus = available});
+  return Outcome::parsed;
+}
+
+// The word alone heads the summary that an exiting JVM prints.
+Outcome exit_summary(Run& run, Line& line) {
+  if (!line.rest.done() || line.at.gc_id) return Outcome::unrecognised;
+  close_pauses(run, line.sink);
+  line.sink.on(Detail{.at = line.at, .event = "jvm_exit"});
+  return Outcome::parsed;
+}
+
+constexpr Rule kRules[] = {
+    {"Using Serial", collector_name<Collector::serial>, Needs::nothing},
+    {"Using Parallel", collector_name<Collector::parallel>, Needs::nothing},
+    {"Using Concurrent Mark Sweep", collector_name<Collector::cms>, Needs::nothing},
+    {"Using G1", collector_name<Collector::g1>, Needs::nothing},
+    {"Using The Z Garbage Collector", collector_name<Collector::zgc>, Needs::nothing},
+    {"Using Shenandoah", collector_name<Collector::shenandoah>, Needs::nothing},
+    {"Using Epsilon", collector_name<Collector::epsilon>, Needs::nothing},
+    {"CardTable entry size: ", card_size, Needs::nothing},
+    {"Initializing The Z Garbage Collector", zgc_banner, Needs::nothing},
+    {"Minimum heap ", heap_limits, Needs::nothing},
+    {"Heap region size: ", early_region_size, Needs::nothing},
+    {"Initialize Shenandoah heap: ", shenandoah_limits, Needs::context},
+    {"Regions: ", shenandoah_regions, Needs::context},
+    {"Heap Region Size: ", region_size, Needs::context},
+    {"Heap Max Capacity: ", capacity<&JvmInfo::heap_max>, Needs::context},
+    {"Heap Initial Capacity: ", capacity<&JvmInfo::heap_initial>, Needs::context},
+    {"Initial Capacity: ", capacity<&JvmInfo::heap_initial>, Needs::context},
+    {"Version: ", version, Needs::context},
+    {"CPUs: ", cpus, Needs::context},
+    {"Heap", exit_summary, Needs::context},
+};
+
+}  // namespace
+
+Rules header_rules() { return kRules; }
+
+}  // namespace gctail::unified

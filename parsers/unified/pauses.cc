@@ -1,0 +1,275 @@
+#include "parsers/unified/pauses.h"
+
+#include <algorithm>
+
+#include "parsers/unified/record.h"
+#include "parsers/unified/run.h"
+
+namespace gctail::unified {
+namespace {
+
+constexpr std::string_view kRemarkCause = "CMS Final Remark";
+
+std::int64_t id_of(const Pause& pause) { return pause.at.gc_id.value_or(0); }
+
+void emit_collection(Run& run, Pause& pause, Scope scope, std::int64_t inner_id, EventSink& sink) {
+  end_pause(run, pause, sink);
+  if (run.collector == Collector::cms && scope == Scope::reading) return;
+  Memory& memory = run.spaces.of(run.spaces.belong_to(inner_id) ? inner_id : id_of(pause));
+  memory.at = pause.at;
+  memory.scope = scope;
+  memory.areas[Area::heap] = pause.heap;
+  if (run.collector == Collector::g1) run.g1.complete(pause, memory, run.spaces.count_regions, sink);
+  if (run.collector == Collector::cms) run.cms.complete(memory);
+  if (pause.heap.after) sink.on(memory);
+  run.spaces.release();
+}
+
+Scope scope_of(PauseKind kind) {
+  switch (kind) {
+    case PauseKind::young: return Scope::young;
+    case PauseKind::mixed: return Scope::partial;
+    case PauseKind::full: return Scope::whole;
+    case PauseKind::cycle: break;
+  }
+  return Scope::reading;
+}
+
+void release_held(Run& run, EventSink& sink) {
+  if (!run.pauses.held) return;
+  Pause pause = *run.pauses.held;
+  run.pauses.held.reset();
+  emit_collection(run, pause, scope_of(pause.kind), id_of(pause), sink);
+  if (pause.kind == PauseKind::full) run.pauses.counted_early = id_of(pause) - 1;
+}
+
+// Only CMS runs a young collection inside another pause, and its cause says so.
+bool outer_is_running(const Pauses& pauses) {
+  return pauses.held && (pauses.held->kind == PauseKind::young || !pauses.open.empty());
+}
+
+bool encloses(const Pause& outer, const Pause& inner) {
+  if (inner.kind == PauseKind::young) return outer.kind == PauseKind::cycle && outer.duration >= inner.duration;
+  return outer.kind == PauseKind::young && id_of(outer) + 1 == id_of(inner);
+}
+
+void end_collection(Run& run, Pause& pause, EventSink& sink) {
+  Pauses& pauses = run.pauses;
+  Scope scope = scope_of(pause.kind);
+  std::int64_t inner_id = id_of(pause);
+  if (pauses.held && encloses(pause, *pauses.held)) {
+    scope = scope_of(pauses.held->kind);
+    inner_id = id_of(*pauses.held);
+    if (pauses.held->kind == PauseKind::full) pause.kind = PauseKind::full;
+    pauses.highest_ended = inner_id;
+    pauses.held.reset();
+  } else if (pause.kind == PauseKind::young && pauses.counted_early == id_of(pause)) {
+    pauses.open.clear();
+    pauses.awaits_cpu = id_of(pause);
+    return;
+  }
+  release_held(run, sink);
+  emit_collection(run, pause, scope, inner_id, sink);
+}
+
+void begin_inner(Run& run, const Line& line) {
+  if (run.pauses.open.size() != 1 || run.pauses.held) begin_pause(run, line);
+  if (run.pauses.open.back() != line.gc_id()) run.pauses.open.push_back(line.gc_id());
+}
+
+void hold_inner(Run& run, Pause& pause, EventSink& sink) {
+  release_held(run, sink);
+  auto& open = run.pauses.open;
+  pause.announced = !open.empty() && open.back() == id_of(pause);
+  if (pause.announced) open.pop_back();
+  run.pauses.held = pause;
+}
+
+// Whether a full collection may lie in a young one, which has the id before it and has not ended.
+bool may_be_inner(const Run& run, std::int64_t id) {
+  const Collector collector = run.collector;
+  const bool nests = collector == Collector::serial || collector == Collector::cms || collector == Collector::unknown;
+  return nests && id > 0 && run.pauses.highest_ended < id - 1;
+}
+
+void read_evacuation_failure(Run& run, const Line& line, std::string_view reasons) {
+  const bool pinned = reasons.find("Pinned") != std::string_view::npos;
+  if (pinned) fail_pause(run, line, FailureType::evacuation_pinned);
+  if (!pinned || reasons.find("Allocation") != std::string_view::npos) fail_pause(run, line, FailureType::evacuation);
+}
+
+// "(Concurrent Start) (G1 Humongous Allocation) (Evacuation Failure: Allocation)"
+Pause describe(Run& run, const Line& line, const Record& record, PauseKind kind) {
+  Pause pause{.at = line.at, .kind = kind, .duration = record.duration.value_or(0), .heap = record.heap};
+  for (const std::string_view qualifier : record.qualifiers) {
+    if (qualifier.starts_with("Evacuation Failure")) {
+      identify(run, line, Collector::g1);
+      read_evacuation_failure(run, line, qualifier);
+    } else if (const auto type = kind == PauseKind::young && !pause.cause && !pause.type ? PauseType::find(qualifier)
+                                                                                         : std::nullopt) {
+      identify(run, line, Collector::g1);
+      pause.type = type;
+      if (qualifier == "Mixed") pause.kind = PauseKind::mixed;
+    } else if (pause.cause.value_or(Cause{}) == Cause{} && !is_digit(Cursor(qualifier).peek())) {
+      if (qualifier.starts_with("G1 ")) identify(run, line, Collector::g1);
+      if (qualifier == "Ergonomics") identify(run, line, Collector::parallel);
+      if (qualifier == kRemarkCause) identify(run, line, Collector::cms);
+      pause.cause = Cause::find_or_other(qualifier);
+    }
+  }
+  return pause;
+}
+
+Outcome begin_or_end(Run& run, const Line& line, const Record& record, PauseKind kind, std::string_view type = {}) {
+  if (record.is_start()) {
+    begin_pause(run, line);
+    return Outcome::parsed;
+  }
+  Pause pause = describe(run, line, record, kind);
+  if (!type.empty()) pause.type = PauseType::find(type);
+  end_collection(run, pause, line.sink);
+  return Outcome::parsed;
+}
+
+Outcome inner_pause(Run& run, const Line& line, const Record& record, PauseKind kind) {
+  if (record.is_start()) {
+    begin_inner(run, line);
+  } else {
+    Pause pause = describe(run, line, record, kind);
+    hold_inner(run, pause, line.sink);
+  }
+  return Outcome::parsed;
+}
+
+Outcome young(Run& run, Line& line) {
+  Record record;
+  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  follow_collections(run, line);
+  if (!record.qualifiers.empty() && record.qualifiers.front() == kRemarkCause) {
+    return inner_pause(run, line, record, PauseKind::young);
+  }
+  return begin_or_end(run, line, record, PauseKind::young);
+}
+
+Outcome full(Run& run, Line& line) {
+  Record record;
+  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  follow_collections(run, line);
+  if (run.collector == Collector::shenandoah || (run.collector == Collector::unknown && record.qualifiers.empty())) {
+    return shenandoah_full(run, line, record);
+  }
+  const auto& open = run.pauses.open;
+  const bool follows_open = !open.empty() && open.front() == line.gc_id() - 1;
+  const bool inner = may_be_inner(run, line.gc_id()) && (follows_open || !record.is_start());
+  if (record.is_start() && !inner) begin_pause(run, line);
+  if (run.collector == Collector::cms) interrupt_cms_cycle(run, line, record);
+  if (inner) return inner_pause(run, line, record, PauseKind::full);
+  return record.is_start() ? Outcome::parsed : begin_or_end(run, line, record, PauseKind::full);
+}
+
+// CMS gives no cause. G1's is a young collection, which JDK 11 renamed to "Concurrent Start".
+Outcome initial_mark(Run& run, Line& line) {
+  Record record;
+  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  const bool of_cms = record.qualifiers.empty() && run.collector != Collector::g1;
+  identify(run, line, of_cms ? Collector::cms : Collector::g1);
+  run.cms.in_cycle = of_cms;
+  return begin_or_end(run, line, record, of_cms ? PauseKind::cycle : PauseKind::young, "Initial Mark");
+}
+
+Outcome remark(Run& run, Line& line) {
+  Record record;
+  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  return begin_or_end(run, line, record, PauseKind::cycle, "Remark");
+}
+
+template <PauseKind Kind>
+Outcome g1_pause(Run& run, Line& line) {
+  Record record;
+  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  identify(run, line, Collector::g1);
+  return begin_or_end(run, line, record, Kind, line.name.substr(line.name.find(' ') + 1));
+}
+
+// CMS prints the same line for its concurrent phases, and for a collection inside a remark.
+Outcome cpu(Run& run, Line& line) {
+  const auto user = line.rest.duration();
+  const auto sys = line.rest.eat(" Sys=") ? line.rest.duration() : std::nullopt;
+  const auto real = line.rest.eat(" Real=") ? line.rest.duration() : std::nullopt;
+  if (!user || !sys || !real) return Outcome::unrecognised;
+  Pauses& pauses = run.pauses;
+  if (pauses.held && id_of(*pauses.held) == line.gc_id() && pauses.held->kind == PauseKind::full) {
+    release_held(run, line.sink);
+  }
+  if (pauses.awaits_cpu == line.gc_id()) {
+    pauses.awaits_cpu.reset();
+    line.sink.on(Cpu{line.at, *user, *sys, *real});
+  }
+  return Outcome::parsed;
+}
+
+// Generational Shenandoah begins a remark on a single object with the same words.
+Outcome promotion_failed(Run& run, Line& line) {
+  line.rest.skip_spaces();
+  if (!line.rest.done()) return Outcome::ignored;
+  fail_pause(run, line, FailureType::promotion);
+  return Outcome::parsed;
+}
+
+constexpr Rule kRules[] = {
+    {"Pause Young", young},
+    {"Pause Full", full},
+    {"Pause Initial Mark", initial_mark},
+    {"Pause Remark", remark},
+    {"Pause Mixed", g1_pause<PauseKind::mixed>},
+    {"Pause Cleanup", g1_pause<PauseKind::cycle>},
+    {"User=", cpu},
+    {"Promotion failed", promotion_failed, Needs::context},
+};
+
+}  // namespace
+
+void begin_pause(Run& run, const Line& line) {
+  release_held(run, line.sink);
+  run.pauses.failure.reset();
+  run.pauses.open.clear();
+  run.pauses.open.push_back(line.gc_id());
+}
+
+void end_pause(Run& run, Pause& pause, EventSink& sink) {
+  Pauses& pauses = run.pauses;
+  const std::int64_t id = id_of(pause);
+  pause.announced |= pauses.at_gc_safepoint || std::ranges::find(pauses.open, id) != pauses.open.end();
+  pause.failure = pauses.failure;
+  pauses.failure.reset();
+  pauses.open.clear();
+  pauses.at_gc_safepoint = false;
+  pauses.highest_ended = std::max(pauses.highest_ended.value_or(id), id);
+  pauses.awaits_cpu = id;
+  run.safepoints.saw_pause = true;
+  run.ids.trust();
+  sink.on(pause);
+}
+
+void fail_pause(Run& run, const Line& line, FailureType type) {
+  run.pauses.failure = type;
+  fail(run, line, type);
+}
+
+void close_pauses(Run& run, EventSink& sink) {
+  release_held(run, sink);
+  run.pauses.open.clear();
+  run.pauses.at_gc_safepoint = false;
+  run.pauses.failure.reset();
+}
+
+void flush_pauses(Run& run, EventSink& sink) {
+  if (!run.pauses.held) return;
+  // The outer pause's id is not lost, only late.
+  run.ids.see(id_of(*run.pauses.held) - 1, sink);
+  if (!outer_is_running(run.pauses)) release_held(run, sink);
+}
+
+Rules pause_rules() { return kRules; }
+
+}  // namespace gctail::unified

@@ -1,0 +1,58 @@
+// The pauses of Serial, Parallel, CMS and G1, and the rule that a pause inside another is part of it.
+//
+//   GC(8) Pause Young (Allocation Failure)                         only with the tag `start`
+//   GC(9) Pause Full (Allocation Failure) 58M->21M(61M) 8.418ms    JDK 9 to 12: the inner pause ends first
+//   GC(8) Pause Young (Allocation Failure) 58M->21M(61M) 8.733ms
+//   GC(8) User=0.01s Sys=0.00s Real=0.01s
+//
+// A pause that may be an inner one is held until the next line of a pause shows whether it was.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/bounded.h"
+#include "model/events.h"
+#include "parsers/unified/rules.h"
+
+namespace gctail::unified {
+
+struct Pauses {
+  BoundedVector<std::int64_t, 2> open;  // the ids of pauses that were announced, outermost first
+  bool at_gc_safepoint = false;
+  std::optional<Pause> held;
+  std::optional<std::int64_t> counted_early;  // an outer pause whose inner one was released before it ended
+  std::optional<std::int64_t> highest_ended;
+  std::optional<std::int64_t> awaits_cpu;
+  std::optional<FailureType> failure;  // of the pause that is running
+
+  bool in_progress() const { return !open.empty() || at_gc_safepoint; }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("open", open);
+    archive("at_gc_safepoint", at_gc_safepoint);
+    archive("held", held);
+    archive("counted_early", counted_early);
+    archive("highest_ended", highest_ended);
+    archive("awaits_cpu", awaits_cpu);
+    archive("failure", failure);
+  }
+};
+
+// The start of a pause that lies in no other. One that is still open has lost its end.
+void begin_pause(Run& run, const Line& line);
+
+// Emits a pause that lies in no other, and nothing about memory.
+void end_pause(Run& run, Pause& pause, EventSink& sink);
+
+// Counts a failure, and notes it on the pause that is running.
+void fail_pause(Run& run, const Line& line, FailureType type);
+
+// No pause is running any more, whatever the log has said.
+void close_pauses(Run& run, EventSink& sink);
+
+// Releases a held pause, unless its outer one is known to be running still.
+void flush_pauses(Run& run, EventSink& sink);
+
+}  // namespace gctail::unified

@@ -1,0 +1,42 @@
+// The forms that many messages share.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "model/bounded.h"
+#include "model/events.h"
+#include "parsers/cursor.h"
+
+namespace gctail::unified {
+
+// What follows the name of a pause or a phase: " (Normal) (System.gc()) 45M->12M(128M) 4.211ms". All parts are
+// optional, and a line with none but the qualifiers announces a start.
+struct Record {
+  BoundedVector<std::string_view, 5> qualifiers;
+  Usage heap;
+  std::optional<Nanos> duration;
+  bool aborted = false;
+
+  bool is_start() const { return !duration && !heap.after && !aborted; }
+};
+
+// False where other words follow the name.
+bool read_record(Cursor rest, Record& record);
+
+// Passes over words that it does not know, because a pause counts whatever a new JDK adds to its line.
+bool read_pause_record(Cursor rest, Record& record);
+
+// "45M->12M(128M)", "45M(128M)->12M(128M)" or "45M(35%)->12M(9%)".
+bool read_usage(Cursor& cursor, Usage& usage);
+
+// The size before a label in a list such as "64M reserved, 32M (50.00%) committed, 3M used".
+std::optional<Bytes> labelled_size(std::string_view list, std::string_view label);
+
+// The duration that is the last word of `text`.
+std::optional<Nanos> final_duration(std::string_view text);
+
+// The number after the next `label` and any spaces.
+std::optional<std::int64_t> integer_after(Cursor& cursor, std::string_view label);
+
+}  // namespace gctail::unified

@@ -1,0 +1,78 @@
+#include "parsers/unified/run.h"
+
+namespace gctail::unified {
+namespace {
+
+// A thread stamps its line before it gets its turn to write, so a small step back means nothing.
+bool has_fallen(Nanos from, Nanos to) {
+  constexpr Nanos kClearFall = 10 * kSecond;
+  constexpr Nanos kClearFallByHalf = 500 * kMillisecond;
+  return to + kClearFall < from || (to + kClearFallByHalf < from && to < from / 2);
+}
+
+void restart_at_work(Run& run, Line& line) {
+  restart(run, line, false);
+  run.stage = Stage::working;
+  run.ids.see(line.gc_id(), line.sink);
+}
+
+}  // namespace
+
+void restart(Run& run, Line& line, bool announced) {
+  flush(run, line.sink);
+  drop_open_records(run, line.sink);
+  const GcIds previous_ids = run.ids;
+  const bool nanos_were_uptime = run.nanos_are_uptime;
+  run = Run{.stage = Stage::booting};
+  // No JVM takes a minute to print its banner.
+  if (line.uptime_is_ambiguous)
+    run.nanos_are_uptime = nanos_were_uptime && !(announced && line.at.uptime > 60 * kSecond);
+  if (!run.nanos_are_uptime) line.at.uptime.reset();
+  run.uptime = line.at.uptime;
+  run.ids.start_of_run(previous_ids, announced);
+  line.sink.on(JvmStart{{.time = line.at.time, .uptime = line.at.uptime}});
+}
+
+void follow_clock(Run& run, Line& line, const Head& head) {
+  const std::optional<Nanos>& uptime = line.at.uptime;
+  if ((head.pid && run.pid && *head.pid != *run.pid) || (uptime && run.uptime && has_fallen(*run.uptime, *uptime))) {
+    restart(run, line, !line.at.gc_id);
+  }
+  if (head.pid) run.pid = head.pid;
+  if (uptime) run.uptime = uptime;
+}
+
+void follow_gc_id(Run& run, Line& line) {
+  constexpr std::int64_t kWellAboveZero = 4;
+  if (line.gc_id() == 0 && !line.at.uptime && run.ids.highest() >= kWellAboveZero) restart_at_work(run, line);
+}
+
+void follow_collections(Run& run, Line& line) {
+  // One thread logs all pauses, so it makes no difference whether the lone id is the thread's or the process's.
+  if (line.lone_id && run.pausing_id && *line.lone_id != *run.pausing_id) restart_at_work(run, line);
+  follow_gc_id(run, line);
+  run.pausing_id = line.lone_id;
+}
+
+void flush(Run& run, EventSink& sink) {
+  flush_pauses(run, sink);
+  release_stand_in(run.zgc, sink);
+  run.ids.settle(sink);
+}
+
+void drop_open_records(Run& run, EventSink& sink) {
+  close_pauses(run, sink);
+  run.spaces = {};
+  run.safepoints = {};
+  run.references = {};
+  run.cms.in_cycle = false;
+}
+
+void fail(Run& run, const Line& line, FailureType type) {
+  const std::int64_t collection = line.at.gc_id.value_or(run.ids.highest().value_or(-1));
+  if (run.last_failed[type] == collection) return;
+  run.last_failed[type] = collection;
+  line.sink.on(Failure{line.at, type});
+}
+
+}  // namespace gctail::unified

@@ -1,0 +1,98 @@
+// All that is remembered about one run of a JVM, and how the next run is told from it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/events.h"
+#include "parsers/unified/cms.h"
+#include "parsers/unified/g1.h"
+#include "parsers/unified/gc_ids.h"
+#include "parsers/unified/pauses.h"
+#include "parsers/unified/references.h"
+#include "parsers/unified/rules.h"
+#include "parsers/unified/safepoints.h"
+#include "parsers/unified/shenandoah.h"
+#include "parsers/unified/spaces.h"
+#include "parsers/unified/zgc.h"
+
+namespace gctail::unified {
+
+enum class Stage : std::uint8_t {
+  unseen,
+  booting,  // JvmStart is out, and the collector has not been named yet
+  named,
+  working,  // it has collected, or stopped at a safepoint
+};
+constexpr auto names_of(Stage /*tag*/) { return names("unseen", "booting", "named", "working"); }
+
+struct Run {
+  Stage stage = Stage::unseen;
+  Collector collector = Collector::unknown;
+  std::optional<Nanos> uptime;
+  std::optional<std::int64_t> pid;
+  std::optional<std::int64_t> pausing_id;  // the lone id on pause lines
+  bool nanos_are_uptime = true;
+  EnumMap<FailureType, std::optional<std::int64_t>> last_failed;
+
+  GcIds ids;
+  Pauses pauses;
+  Spaces spaces;
+  Safepoints safepoints;
+  ReferenceList references;
+  Cms cms;
+  G1 g1;
+  Shenandoah shenandoah;
+  Zgc zgc;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("stage", stage);
+    archive("collector", collector);
+    archive("uptime", uptime);
+    archive("pid", pid);
+    archive("pausing_id", pausing_id);
+    archive("nanos_are_uptime", nanos_are_uptime);
+    archive("last_failed", last_failed);
+    archive("ids", ids);
+    archive("pauses", pauses);
+    archive("spaces", spaces);
+    archive("safepoints", safepoints);
+    archive("references", references);
+    archive("cms", cms);
+    archive("g1", g1);
+    archive("shenandoah", shenandoah);
+    archive("zgc", zgc);
+  }
+};
+
+// Ends the run and begins the next. `announced`: the line is of the start-up banner.
+void restart(Run& run, Line& line, bool announced);
+
+// Restarts where the process id has changed or the uptime has fallen.
+void follow_clock(Run& run, Line& line, const Head& head);
+
+// For a line that cannot be of an older cycle that is still running. Restarts where the GC id is back at 0 and there
+// is no uptime to go by.
+void follow_gc_id(Run& run, Line& line);
+
+// The same for a line of a pause. Restarts also where another process is pausing.
+void follow_collections(Run& run, Line& line);
+
+// Emits what was held in case more followed.
+void flush(Run& run, EventSink& sink);
+
+// Lines are missing, so what is open may never be closed.
+void drop_open_records(Run& run, EventSink& sink);
+
+// The line is one that only this collector prints.
+inline void identify(Run& run, const Line& line, Collector collector) {
+  if (run.collector == collector) return;
+  run.collector = collector;
+  line.sink.on(JvmInfo{.at = line.at, .collector = collector});
+}
+
+// Counts a failure once for each collection, however many lines tell of it.
+void fail(Run& run, const Line& line, FailureType type);
+
+}  // namespace gctail::unified

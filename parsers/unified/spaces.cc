@@ -1,0 +1,84 @@
+#include "parsers/unified/spaces.h"
+
+#include "parsers/unified/record.h"
+#include "parsers/unified/run.h"
+
+namespace gctail::unified {
+namespace {
+
+bool read_metaspace(Cursor rest, Memory& memory) {
+  const std::string_view text = rest.rest();
+  Usage& metaspace = memory.areas[Area::metaspace];
+  if (!read_usage(rest, metaspace)) return false;
+  if (!rest.eat(" NonClass: ")) {
+    // The older form, with nothing in parentheses before the arrow, ends in the reserved size.
+    if (text.find(")->") == std::string_view::npos) metaspace.committed.reset();
+  } else if (rest.until(' ') && rest.eat("Class: ")) {
+    read_usage(rest, memory.areas[Area::class_space]);
+  }
+  return true;
+}
+
+// Shenandoah and Epsilon print it outside any pause.
+Outcome lone_metaspace(Run& run, Line& line) {
+  Memory memory{.at = line.at};
+  if (!read_metaspace(line.rest, memory)) return Outcome::unrecognised;
+  if (run.collector == Collector::shenandoah) end_short_shenandoah_cycle(run, line.sink);
+  line.sink.on(memory);
+  return Outcome::parsed;
+}
+
+// ZGC: "Metaspace: 40M used, 41M committed, 1088M reserved"
+Outcome metaspace_reading(Run& run, Line& line) {
+  const std::string_view sizes = line.rest.rest();
+  const Usage usage{.after = labelled_size(sizes, " used"), .committed = labelled_size(sizes, " committed")};
+  if (!usage.after) return Outcome::unrecognised;
+  if (line.at.gc_id) {
+    run.zgc.heap.metaspace = usage;
+  } else {
+    Memory memory{.at = line.at};
+    memory.areas[Area::metaspace] = usage;
+    line.sink.on(memory);
+  }
+  return Outcome::parsed;
+}
+
+Outcome metaspace(Run& run, Line& line) {
+  if (line.message.ends_with(" reserved") || line.message.ends_with(" used")) return metaspace_reading(run, line);
+  if (!line.at.gc_id || run.collector == Collector::shenandoah) return lone_metaspace(run, line);
+  return read_metaspace(line.rest, run.spaces.of(line.gc_id())) ? Outcome::parsed : Outcome::unrecognised;
+}
+
+// The report that precedes an OutOfMemoryError for metaspace.
+Outcome metaspace_exhausted(Run& run, Line& line) {
+  fail(run, line, FailureType::out_of_memory);
+  return Outcome::parsed;
+}
+
+constexpr Rule kRules[] = {
+    {"Metaspace: ", metaspace, Needs::context},
+    {"Metaspace (data) allocation failed", metaspace_exhausted, Needs::context},
+    {"Metaspace (class) allocation failed", metaspace_exhausted, Needs::context},
+};
+
+}  // namespace
+
+Outcome read_generation(Run& run, Line& line, Collector collector, Area area) {
+  Usage usage;
+  if (!read_usage(line.rest, usage)) return Outcome::unrecognised;
+  identify(run, line, collector);
+  // A held pause has its sizes here still, unless these are its outer pause's.
+  const auto& held = run.pauses.held;
+  if (held && held->at.gc_id < line.gc_id()) close_pauses(run, line.sink);
+
+  auto& areas = run.spaces.of(line.gc_id()).areas;
+  areas[area] = usage;
+  if (line.rest.eat(" Eden: ") && read_usage(line.rest, areas[Area::eden]) && line.rest.eat(" From: ")) {
+    read_usage(line.rest, areas[Area::survivor]);
+  }
+  return Outcome::parsed;
+}
+
+Rules space_rules() { return kRules; }
+
+}  // namespace gctail::unified

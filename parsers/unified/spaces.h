@@ -1,0 +1,49 @@
+// The sizes of the heap's parts and of metaspace. Each has a line of its own before the line that ends the pause.
+//
+//   GC(3) DefNew: 17472K->2176K(19648K)
+//   GC(3) PSYoungGen: 8000K(14336K)->832K(14336K) Eden: 7168K(7168K)->0K(7168K) From: 832K(7168K)->832K(7168K)
+//   GC(3) Metaspace: 3482K(4864K)->3482K(4864K) NonClass: 3182K(4352K)->3182K(4352K) Class: 299K(512K)->299K(512K)
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/events.h"
+#include "parsers/unified/rules.h"
+
+namespace gctail::unified {
+
+// Gathers the Memory event of one collection.
+struct Spaces {
+  std::optional<std::int64_t> owner;
+  bool count_regions = false;  // G1: the heap's parts are still in regions, not bytes
+  Memory memory;
+
+  bool belong_to(std::int64_t gc_id) const { return owner == gc_id; }
+  Memory& of(std::int64_t gc_id) {
+    if (!belong_to(gc_id)) {
+      owner = gc_id;
+      count_regions = false;
+      memory = {};
+    }
+    return memory;
+  }
+  void release() { owner.reset(); }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("owner", owner);
+    archive("count_regions", count_regions);
+    archive("memory", memory);
+  }
+};
+
+Outcome read_generation(Run& run, Line& line, Collector collector, Area area);
+
+// The rule for a generation of one collector.
+template <Collector Owner, Area Part>
+Outcome generation(Run& run, Line& line) {
+  return read_generation(run, line, Owner, Part);
+}
+
+}  // namespace gctail::unified

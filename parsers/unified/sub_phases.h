@@ -1,0 +1,22 @@
+// The timed parts of a pause, and how the workers shared them.
+//
+//   GC(4) Using 2 workers of 8 for evacuation
+//   GC(4)   Evacuate Collection Set: 1.24ms
+//   GC(4)     Object Copy (ms):  Min:  0.9, Avg:  1.0, Max:  1.1, Diff:  0.2, Sum:  2.0, Workers: 2
+//   GC(9) Phase 1: Mark live objects 2.110ms
+//
+// There are hundreds of names and each JDK changes them, so these lines are known by their form.
+#pragma once
+
+#include "parsers/unified/rules.h"
+
+namespace gctail::unified {
+
+// For a line that no rule has taken. False where it has none of these forms.
+bool read_timed_part(const Line& line);
+
+// Rules for a name that is followed by nothing at its start, and by a duration at its end.
+Outcome full_collection_phase(Run& run, Line& line);
+Outcome part_of_pause(Run& run, Line& line);
+
+}  // namespace gctail::unified
