@@ -90,7 +90,8 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
   if (!file) throw failure("cannot read: " + std::generic_category().message(errno));
   std::string bytes;
   char block[4096];
-  while (const std::size_t count = std::fread(block, 1, sizeof block, file.get())) {
+  for (std::size_t count = sizeof block; count == sizeof block;) {
+    count = std::fread(block, 1, sizeof block, file.get());
     bytes.append(block, count);
     if (bytes.size() > max_bytes) throw failure("larger than the limit of " + std::to_string(max_bytes) + " bytes");
   }

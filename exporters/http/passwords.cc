@@ -6,6 +6,7 @@
 #include <chrono>
 #include <csignal>
 #include <optional>
+#include <system_error>
 
 #include "config/text.h"
 
@@ -149,6 +150,16 @@ bool Passwords::verify(const PasswordCheck& check, std::unique_lock<std::mutex>&
   return true;
 }
 
+void Passwords::move_to_back(const std::string& peer) {
+  decltype(queue_) others;
+  decltype(queue_) own;
+  for (const auto& queued : queue_) {
+    if (const auto check = queued.lock()) (check->peer == peer ? own : others).push_back(queued);
+  }
+  others.insert(others.end(), own.begin(), own.end());
+  queue_ = std::move(others);
+}
+
 void Passwords::work() {
   sigset_t signals;
   sigfillset(&signals);
@@ -167,10 +178,7 @@ void Passwords::work() {
     check->verdict = good ? Verdict::kGranted : Verdict::kDenied;
     if (good) continue;
     wake_.wait_for(lock, (std::chrono::steady_clock::now() - start) * kRestPerFailure, [this] { return closing_; });
-    std::stable_partition(queue_.begin(), queue_.end(), [&](const std::weak_ptr<PasswordCheck>& queued) {
-      const auto other = queued.lock();
-      return other && other->peer != check->peer;
-    });
+    move_to_back(check->peer);
   }
 }
 

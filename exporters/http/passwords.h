@@ -43,6 +43,7 @@ class Passwords {
 
  private:
   void work();
+  void move_to_back(const std::string& peer);
   bool remembered(const PasswordCheck& check) const;
   bool verify(const PasswordCheck& check, std::unique_lock<std::mutex>& lock);
 

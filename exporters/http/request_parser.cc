@@ -83,7 +83,7 @@ std::optional<ParsedRequest> RequestParser::next() {
   }
   ParsedRequest& request = parser_->request;
   // Another method is refused without waiting for its body.
-  while (!parser_->is_done() && !(parser_->is_header_done() && request.method == Method::kOther)) {
+  while (!parser_->is_done() && (!parser_->is_header_done() || request.method != Method::kOther)) {
     if (input_.empty()) return std::nullopt;
     error_code error;
     input_.erase(0, parser_->put(boost::asio::buffer(input_), error));
