@@ -53,6 +53,7 @@ Outcome heap_limits(Run& run, Line& line) {
   const auto max = integer_after(line.rest, "Maximum heap");
   if (!initial || !max) return Outcome::ignored;
   open_banner(run, line);
+  run.verbose = true;
   line.sink.on(JvmInfo{.at = line.at, .heap_max = max, .heap_initial = initial});
   return Outcome::parsed;
 }

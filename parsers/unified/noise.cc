@@ -21,7 +21,7 @@ constexpr std::string_view kPrefixes[] = {
     "Using legacy single-generation mode", "Using deprecated non-generational mode",
 
     // Heap summaries, at exit and at level debug
-    "Heap before GC", "Heap after GC", "Heap Before GC", "Heap After GC", "garbage-first heap", "def new generation",
+    "Heap after GC", "Heap After GC", "garbage-first heap", "def new generation",
     "par new generation", "tenured generation", "concurrent mark-sweep generation", "DefNew ", "Tenured ",
     "PSYoungGen ", "ParOldGen ", "PSOldGen ", "ZHeap ", "Shenandoah Heap", "Epsilon Heap", "eden space", "from space",
     "to   space", "the  space", "the space", "object space", "Metaspace  ", "class space", "Cache ", "size classes",
@@ -36,18 +36,20 @@ constexpr std::string_view kPrefixes[] = {
     "Expanding ", "Shrinking ", "Heap expansion", "Heap resize", "Do scavenge: ", "Skip scavenge: ",
     "No full after scavenge", "Full after scavenge", "Minor_pause: ", "minor pause: ", "major pause: ",
     "Young generation size: ", "Eden, from, to:", "Eden, to, from:", "eden: [", "from: [", "to: [", "[eden_start",
-    "[from_start", "[  to_start", "avg_", "old_gen_capacity: ", "capacities are the right sizes", "MMU target violated",
+    "[from_start", "[  to_start", "avg_", "Live_space: ", "Old eden_size: ", "Old promo_size: ",
+    "old_gen_capacity: ", "capacities are the right sizes", "MMU target violated",
     "Soft Max Heap Size: ", "Age table", "CMS: promo attempt", "Tenured: promo attempt", "YG occupancy: ",
     "Concurrent mode interrupted", "Concurrent active time: ", "Concurrent Uncommit",
     "GC request for ", "GC would exceed overhead limit", "Nearing GC overhead limit", "GC locker: ",
 
     // Other work of a collection
-    "Cleaned string ", "Clearing All Soft", "Clearing All SoftReferences", "Encountered", "Skipped phase",
+    "Cleaned string ", "Clearing All Soft", "Other: -", "Preclean ", "Running G1 ", "Total: ", "Dead: ",
+    "TLAB totals: ", "Encountered", "Skipped phase",
     "Class Histogram", "Heap Dump ", "Verifying ", "Verify Before", "Verify After", "Verify During",
     "Leaving safepoint region",
 
     // ZGC
-    "Age Table:", "Allocated:", "Allocation Stalls:", "Candidates ", "Compacted:", "Eden  ", "Forwarding Usage: ",
+    "Age Table:", "Allocated:", "Allocation Stalls:", "Candidates ", "Compacted:", "Eden  ", "Survivor ", "Forwarding Usage: ",
     "Free:", "Garbage:", "Heap Statistics:", "Large Pages:", "Live  ", "Mark Stack Usage: ", "Mark Start ", "Mark: ",
     "Medium Pages:", "Min Capacity: ", "NMethods: ", "Old Generation Statistics:", "Page Cache Flushed",
     "Relocation: ", "Reserve:", "Small Pages:", "Soft Max Capacity: ", "Young Generation Statistics:", "Executing ",
@@ -57,7 +59,7 @@ constexpr std::string_view kPrefixes[] = {
     "After ", "At end of ", "At start of update refs", "Bad progress for ", "Good progress for ",
     "Bootstrap cycle for old", "Cancel marking: ", "Chosen CSet ", "Collectable Garbage: ", "Evacuation Reserve: ",
     "Evacuation Targets: ", "Failed to allocate ", "Forcing transfer of ", "Free headroom: ", "FullGC done: ",
-    "Immediate Garbage: ", "Old regions ", "Old-Gen ", "Old-gen ", "Pacer for ", "Planning to promote",
+    "Immediate Garbage: ", "Old regions ", "Old-Gen ", "No regions selected", "Old-gen ", "Pacer for ", "Planning to promote",
     "Start GC cycle", "Terminating old gc cycle", "Transfer ", "Prologue: ", "Epilogue: ",
     "Preparation for old generation", "Abandon", "Interrupt", "Starting (or resuming) ",
 };
@@ -84,9 +86,11 @@ bool has_quiet_tag(std::string_view tags) {
 
 std::span<const std::string_view> ignored_prefixes() { return kPrefixes; }
 
-bool carries_no_event(const Line& line) {
+bool carries_no_event(const Line& line, bool log_is_verbose) {
   const Level level = line.prefix.level;
-  return (level != Level::unstated && level != Level::info) || line.message.empty() || has_quiet_tag(line.prefix.tags);
+  const bool is_chatter =
+      level == Level::unstated ? log_is_verbose && !line.message.starts_with("Pause ") : level != Level::info;
+  return is_chatter || line.message.empty() || has_quiet_tag(line.prefix.tags);
 }
 
 }  // namespace gctail::unified

@@ -15,7 +15,8 @@ inline constexpr std::string_view kStatisticsTags = "gc,stats";
 // How ignored messages begin, after the GC id and the indentation.
 std::span<const std::string_view> ignored_prefixes();
 
-// Whether an unknown line's level, tags or form rule out an event.
-bool carries_no_event(const Line& line);
+// Whether an unknown line's level or tags rule out an event. In a log that has lines of level debug and does not mark
+// them, it is taken for one of those, unless it names a pause.
+bool carries_no_event(const Line& line, bool log_is_verbose);
 
 }  // namespace gctail::unified

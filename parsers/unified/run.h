@@ -33,6 +33,7 @@ struct Run {
   std::optional<std::int64_t> pid;
   std::optional<std::int64_t> pausing_id;  // the lone id on pause lines
   bool nanos_are_uptime = true;
+  bool verbose = false;  // it has printed a line that exists at level debug only
   EnumMap<FailureType, std::optional<std::int64_t>> last_failed;
 
   GcIds ids;
@@ -53,6 +54,7 @@ struct Run {
     archive("pid", pid);
     archive("pausing_id", pausing_id);
     archive("nanos_are_uptime", nanos_are_uptime);
+    archive("verbose", verbose);
     archive("last_failed", last_failed);
     archive("ids", ids);
     archive("pauses", pauses);

@@ -197,7 +197,8 @@ Outcome upgraded(Run& run, Line& line) {
 // It runs between cycles, and changes the committed size alone.
 Outcome uncommit(Run& run, Line& line) {
   Record record;
-  if (!read_record(line.rest, record)) return Outcome::unrecognised;
+  // JDK 25: " 11008K (32768K) 1.980ms", the size that was given back and the heap's capacity.
+  if (!read_record(line.rest, record)) record.duration = final_duration(line.message);
   identify(run, line, Collector::shenandoah);
   line.sink.on(concurrent_event(line, record));
   if (record.heap.committed) {

@@ -55,7 +55,15 @@ Outcome metaspace_exhausted(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
+// It opens a summary that repeats the sizes.
+Outcome summary(Run& run, Line& /*line*/) {
+  run.verbose = true;
+  return Outcome::ignored;
+}
+
 constexpr Rule kRules[] = {
+    {"Heap before GC", summary},
+    {"Heap Before GC", summary},
     {"Metaspace: ", metaspace, Needs::context},
     {"Metaspace (data) allocation failed", metaspace_exhausted, Needs::context},
     {"Metaspace (class) allocation failed", metaspace_exhausted, Needs::context},

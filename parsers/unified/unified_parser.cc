@@ -139,7 +139,7 @@ Outcome UnifiedParser::read_unlisted(std::string_view text, Line& line, bool in_
   if (line.prefix.topic == Topic::blank || (line.prefix.topic == Topic::untagged && !line.at.gc_id)) {
     return Outcome::foreign;
   }
-  return carries_no_event(line) ? Outcome::ignored : Outcome::unrecognised;
+  return carries_no_event(line, run_.verbose) ? Outcome::ignored : Outcome::unrecognised;
 }
 
 void UnifiedParser::flush(EventSink& sink) { unified::flush(run_, sink); }

@@ -95,7 +95,7 @@ void split_heap(Memory& memory, const ZgcCycleSizes& sizes, bool minor) {
 
 constexpr Rule kRules[] = {
     {"Capacity:", row<capacity>},
-    {"Used:", row<used>},
+    {"Used: ", row<used>},
     {"Live:", row<live>},
     {"Reclaimed:", row<add<&ZgcHeap::reclaimed>>},
     {"Promoted:", row<add<&ZgcHeap::promoted>>},
