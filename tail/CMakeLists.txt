@@ -2,9 +2,22 @@ find_package(ZLIB REQUIRED)
 
 gctail_library(tail
   encoding.cc
+  family.cc
+  family_name.cc
+  follower.cc
   framer.cc
+  history.cc
+  identity.cc
   inflater.cc
+  ledger.cc
+  log_file.cc
+  lookout.cc
+  name_pattern.cc
+  pattern.cc
   posix.cc
+  stem.cc
+  stream.cc
+  survey.cc
   whole_file.cc
   wrappers.cc
 )

@@ -14,11 +14,6 @@ constexpr std::size_t kWrapperAllowance = 1024;  // the limit is on the text, no
 constexpr std::size_t kDroppedHeadBytes = 256;
 constexpr std::size_t kKeptCapacity = 4096;
 
-class MutedSink final : public LineSink {
-  void on_line(std::string_view /*line*/) override {}
-  void on_dropped_line(std::string_view /*head*/) override {}
-};
-
 void report_dropped(std::string_view line, LineSink& sink) { sink.on_dropped_line(line.substr(0, kDroppedHeadBytes)); }
 
 // One long line must not cost each of a thousand followers its length for ever.

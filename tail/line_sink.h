@@ -15,4 +15,10 @@ class LineSink {
   virtual void on_dropped_line(std::string_view head) = 0;
 };
 
+class MutedSink final : public LineSink {
+ public:
+  void on_line(std::string_view /*line*/) override {}
+  void on_dropped_line(std::string_view /*head*/) override {}
+};
+
 }  // namespace gctail::tail

@@ -97,6 +97,32 @@ bool list_directory(const std::string& path, const std::function<void(std::strin
   }
 }
 
+std::string follow_links(std::string path) {
+  constexpr int kMaxLinks = 8;
+  char buffer[PATH_MAX];
+  for (int links = 0; links < kMaxLinks; ++links) {
+    const ssize_t size = readlink(path.c_str(), buffer, sizeof buffer);
+    if (size <= 0) break;
+    path.erase(buffer[0] == '/' ? 0 : path.rfind('/') + 1);
+    path.append(buffer, static_cast<std::size_t>(size));
+  }
+  return path;
+}
+
+std::string parent_of(std::string_view path) {
+  const std::size_t slash = path.rfind('/');
+  if (slash == std::string_view::npos) return ".";
+  return std::string(path.substr(0, std::max<std::size_t>(slash, 1)));
+}
+
+std::string nearest_directory(std::string path) {
+  while (path != "." && path != "/") {
+    if (const auto info = info_of(path); info && info->type == FileType::directory) break;
+    path = parent_of(path);
+  }
+  return path;
+}
+
 std::string real_path(const std::string& path) {
   char resolved[PATH_MAX];
   return realpath(path.c_str(), resolved) != nullptr ? resolved : "";
@@ -108,6 +134,11 @@ WallTime wall_clock() {
   return to_wall_time(now.tv_sec, now.tv_nsec);
 }
 
-std::string error_text(int error) { return std::generic_category().message(error); }
+bool means_absent(int error) { return error == ENOENT || error == ENOTDIR; }
+
+std::string describe_errno(std::string_view action, std::string_view path) {
+  const std::string cause = std::generic_category().message(errno);
+  return std::string("cannot ").append(action).append(" ").append(path).append(": ").append(cause);
+}
 
 }  // namespace gctail::tail

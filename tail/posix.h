@@ -30,6 +30,8 @@ struct FileInfo {
   WallTime modified = 0;
   bool is_linked = true;  // false once it has no name
   bool is_mount = false;  // bind-mounted by itself
+
+  bool operator==(const FileInfo&) const = default;
 };
 
 class Descriptor {
@@ -61,9 +63,17 @@ std::optional<FileInfo> info_of(const std::string& path);
 Descriptor open_without_blocking(const std::string& path);
 // False if it cannot be listed.
 bool list_directory(const std::string& path, const std::function<void(std::string_view name)>& visit);
+// Where a chain of symbolic links leads, whether or not anything is there; `path` itself if it is no link.
+std::string follow_links(std::string path);
 // Without symbolic links; empty on error.
 std::string real_path(const std::string& path);
+// `path` or the nearest of its ancestors that is a directory.
+std::string nearest_directory(std::string path);
+std::string parent_of(std::string_view path);
 WallTime wall_clock();
-std::string error_text(int error);
+// Does this errno only say that nothing is there?
+bool means_absent(int error);
+// "cannot open /var/log/gc.log: Permission denied"
+std::string describe_errno(std::string_view action, std::string_view path);
 
 }  // namespace gctail::tail

@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cerrno>
-
 namespace gctail::tail {
 namespace {
 
@@ -17,10 +15,7 @@ std::variant<WholeFile, std::string> WholeFile::open(const std::string& path, st
   const std::string name = is_stdin ? "standard input" : path;
   Descriptor file(is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                            : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-  if (!file) {
-    const std::string cause = error_text(errno);
-    return "cannot open " + name + ": " + cause;
-  }
+  if (!file) return describe_errno("open", name);
   return WholeFile(std::move(file), name, max_line_bytes);
 }
 
@@ -36,8 +31,11 @@ bool WholeFile::read_some(LineSink& sink) {
   if (!file_) return false;
   const bool is_first = bytes_read_ == 0;
   const auto input = read_input();
-  if (!input) return end(error_text(errno), sink);
-  if (input->empty()) return end(inflater_ && !inflater_->is_complete() ? "the gzip data is cut short" : "", sink);
+  if (!input) return end(describe_errno("read", name_), sink);
+  if (input->empty()) {
+    const bool is_cut = inflater_ && !inflater_->is_complete();
+    return end(is_cut ? "cannot read " + name_ + ": the gzip data is cut short" : "", sink);
+  }
   if (is_first && input->starts_with(kGzipMagic)) inflater_.emplace();
   if (inflater_) return unpack(*input, sink);
   framer_.feed(*input, sink);
@@ -61,15 +59,15 @@ std::optional<std::string_view> WholeFile::read_input() {
 bool WholeFile::unpack(std::string_view input, LineSink& sink) {
   unpacked_.resize(kBufferBytes);
   while (const std::size_t size = inflater_->inflate(input, unpacked_)) framer_.feed({unpacked_.data(), size}, sink);
-  return !inflater_->is_damaged() || end("the gzip data is damaged", sink);
+  return !inflater_->is_damaged() || end("cannot read " + name_ + ": the gzip data is damaged", sink);
 }
 
 // After an error the last line is cut at an arbitrary place, where a number could pass for a smaller one.
-bool WholeFile::end(const std::string& cause, LineSink& sink) {
-  if (cause.empty()) {
+bool WholeFile::end(std::string error, LineSink& sink) {
+  error_ = std::move(error);
+  if (error_.empty()) {
     framer_.finish(sink);
   } else {
-    error_ = "cannot read " + name_ + ": " + cause;
     framer_.abandon(sink);
   }
   file_ = Descriptor();

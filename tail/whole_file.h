@@ -35,7 +35,7 @@ class WholeFile {
   WholeFile(Descriptor file, std::string name, std::size_t max_line_bytes);
   std::optional<std::string_view> read_input();
   bool unpack(std::string_view input, LineSink& sink);
-  bool end(const std::string& cause, LineSink& sink);
+  bool end(std::string error, LineSink& sink);
 
   Descriptor file_;
   std::string name_;

@@ -1,0 +1,44 @@
+// Tells from content whether a file is one that was read before, or a copy of it.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "tail/follower_state.h"
+#include "tail/log_file.h"
+
+namespace gctail::tail {
+
+enum class Likeness : std::uint8_t {
+  different,
+  shorter,     // it begins the same, but ends before the mark
+  covers,      // it holds the marked bytes
+  unreadable,  // errno says why
+};
+
+inline FileId id_of(const FileMark& mark) { return {mark.inode, mark.born}; }
+// Is so much marked that no other run of a JVM will have written the same?
+inline bool is_distinctive(const FileMark& mark) {
+  return mark.offset - mark.start >= FileMark::kHeadBytes + FileMark::kTailBytes;
+}
+// False for numbers that no file could have given.
+bool is_plausible(const FileMark& mark);
+bool is_plausible(const StreamState& state);
+
+// A mark that says nothing about content.
+FileMark mark_at(FileId id, std::int64_t offset);
+FileMark mark_end(LogFile& file);
+
+// How many of the bytes before the mark are checked at each read.
+std::int64_t tail_size(const FileMark& mark);
+bool is_tail(const FileMark& mark, std::string_view bytes);
+// `bytes` is the mark's tail followed by what was newly read.
+void advance(FileMark& mark, std::string_view bytes);
+
+// Judges by head and size alone, which is cheap even in gzip.
+Likeness compare_head(LogFile& file, const FileMark& mark);
+Likeness compare(LogFile& file, const FileMark& mark);
+// Is `copy` a whole or partial copy of what `original` now holds?
+bool is_copy_of(LogFile& copy, LogFile& original);
+
+}  // namespace gctail::tail

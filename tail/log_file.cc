@@ -1,0 +1,109 @@
+#include "tail/log_file.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+#include "tail/inflater.h"
+
+namespace gctail::tail {
+namespace {
+
+constexpr std::size_t kStepBytes = std::size_t{16} * 1024;
+constexpr std::size_t kLookBackBytes = 2048;
+
+}  // namespace
+
+struct LogFile::Gzip {
+  std::int64_t stated_size = 0;
+  Inflater inflater;
+  std::int64_t packed_offset = 0;
+  std::string window;  // the text most recently unpacked
+  std::int64_t window_offset = 0;
+  bool is_cut = false;
+};
+
+std::shared_ptr<LogFile> LogFile::open(const std::string& path, FileId id) {
+  Descriptor descriptor = open_without_blocking(path);
+  const auto info = descriptor ? descriptor.info() : std::nullopt;
+  if (!info) return nullptr;
+  if (info->id != id || info->type != FileType::regular) {
+    errno = ENOENT;
+    return nullptr;
+  }
+  return std::make_shared<LogFile>(std::move(descriptor), *info, path);
+}
+
+LogFile::LogFile(Descriptor descriptor, const FileInfo& info, std::string path)
+    : descriptor_(std::move(descriptor)), info_(info), path_(std::move(path)) {
+  std::array<char, 4> bytes{};
+  if (descriptor_.read_at(0, bytes) < 2 || !std::string_view(bytes.data(), 2).starts_with(kGzipMagic)) return;
+  gzip_ = std::make_unique<Gzip>();
+  if (descriptor_.read_at(info_.size - std::ssize(bytes), bytes) != std::ssize(bytes)) return;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    gzip_->stated_size |= std::int64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+  }
+}
+
+LogFile::~LogFile() = default;
+
+bool LogFile::refresh() {
+  const auto info = descriptor_.info();
+  if (info) info_ = *info;
+  return info.has_value();
+}
+
+std::int64_t LogFile::size() const { return gzip_ ? gzip_->stated_size : info_.size; }
+
+bool LogFile::is_damaged() const { return gzip_ && (gzip_->is_cut || gzip_->inflater.is_damaged()); }
+
+std::int64_t LogFile::skip_hole(std::int64_t offset) const {
+  return gzip_ ? offset : descriptor_.skip_hole(offset, info_.size);
+}
+
+std::optional<std::string_view> LogFile::read(std::int64_t offset, std::span<char> buffer) {
+  if (gzip_) return read_gzip(offset, buffer);
+  const std::int64_t size = descriptor_.read_at(offset, buffer);
+  if (size < 0) return std::nullopt;
+  return std::string_view(buffer.data(), static_cast<std::size_t>(size));
+}
+
+std::optional<std::string_view> LogFile::read_gzip(std::int64_t offset, std::span<char> buffer) {
+  if (offset < gzip_->window_offset) *gzip_ = Gzip{.stated_size = gzip_->stated_size};
+  std::size_t size = 0;
+  while (size < buffer.size()) {
+    const std::size_t at = static_cast<std::size_t>(offset + static_cast<std::int64_t>(size) - gzip_->window_offset);
+    if (at < gzip_->window.size()) {
+      size += gzip_->window.copy(buffer.data() + size, buffer.size() - size, at);
+      continue;
+    }
+    const auto has_more = unpack_more();
+    if (!has_more) return std::nullopt;
+    if (!*has_more) break;
+  }
+  return std::string_view(buffer.data(), size);
+}
+
+// False at the end of the text; nothing on a read error.
+std::optional<bool> LogFile::unpack_more() {
+  std::string& window = gzip_->window;
+  const std::size_t stale = window.size() - std::min(window.size(), kLookBackBytes);
+  window.erase(0, stale);
+  gzip_->window_offset += static_cast<std::int64_t>(stale);
+  std::array<char, kStepBytes / 4> packed;
+  std::array<char, kStepBytes> text;
+  while (!gzip_->inflater.is_damaged()) {
+    const std::int64_t count = descriptor_.read_at(gzip_->packed_offset, packed);
+    if (count < 0) return std::nullopt;
+    std::string_view input(packed.data(), static_cast<std::size_t>(count));
+    const std::size_t size = gzip_->inflater.inflate(input, text);
+    gzip_->packed_offset += count - std::ssize(input);
+    window.append(text.data(), size);
+    if (size > 0) return true;
+    gzip_->is_cut = count == 0 && !gzip_->inflater.is_complete();
+    if (count == 0) break;
+  }
+  return false;
+}
+
+}  // namespace gctail::tail

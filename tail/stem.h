@@ -1,0 +1,13 @@
+// A default name for a JVM, from the name of its log.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gctail::tail {
+
+// The name without extension, pids, dates and ring numbers, so that it stays the same from run to run:
+// gc-7578-2026-12-25_10-44-47.log gives gc. A lone number of one or two digits stays, as in broker-1.log.
+std::string stem_of(std::string_view file_name);
+
+}  // namespace gctail::tail

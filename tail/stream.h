@@ -1,0 +1,82 @@
+// One writer's lines, through one file after another. It reads the file that it is given and notices when that file no
+// longer holds what was read from it; choosing files is the Follower's job.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tail/family.h"
+#include "tail/follow_sink.h"
+#include "tail/follower_state.h"
+#include "tail/framer.h"
+#include "tail/log_file.h"
+
+namespace gctail::tail {
+
+using Clock = std::chrono::steady_clock;
+
+// Small enough for the stack, and to stay in the cache between the copy and the parser.
+inline constexpr std::size_t kReadBytes = std::size_t{64} * 1024;
+
+class Stream {
+ public:
+  // It has no file until it is given one.
+  Stream(StreamState state, std::size_t max_line_bytes);
+
+  std::size_t number() const { return state_.number; }
+  const StreamState& state() const { return state_; }
+  const FileMark& mark() const { return state_.file; }
+  const std::shared_ptr<LogFile>& file() const { return file_; }
+  Framer& framer() { return framer_; }
+  const Framer& framer() const { return framer_; }
+  Origin origin() const { return {.stream = number(), .written_by = state_.modified}; }
+  bool has_unread() const;
+  std::int64_t unread_bytes() const;
+  Clock::duration idle_time() const { return Clock::now() - last_growth_; }
+  // Why the file was closed, if that was an error.
+  std::string take_error() { return std::exchange(error_, {}); }
+
+  // Goes on at the mark in `file`, which is the marked file or a copy of it.
+  void resume_in(std::shared_ptr<LogFile> file);
+  // Goes on with another file from `mark`, and tells the sink of the seam.
+  void move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role role, FollowSink& sink);
+  void note_copy() { state_.copied = true; }
+  void note_loss() { has_lost_ = true; }
+  void close() { file_.reset(); }
+
+  // Both close the file where it no longer holds the marked bytes, and then return false. `info` is fresh.
+  bool update(const FileInfo& info);
+  bool verify();
+  // Returns the bytes read. The file is closed on an error or a truncation.
+  std::size_t read(std::size_t limit, FollowSink& sink);
+
+  // After a restore, the unfinished line has to be read again, perhaps from `earlier_files` too.
+  bool needs_framing() const { return needs_framing_; }
+  void restore_framing(const std::vector<std::shared_ptr<LogFile>>& earlier_files);
+  // For a mark that was not reached by this stream's own reading.
+  void find_framing();
+
+  StreamState save() const;
+
+ private:
+  void note_size();
+  bool fail();
+  bool has_gap_before(const LogFile& next, const FileMark& mark, Role role) const;
+  bool continues_line(LogFile& next, const FileMark& mark) const;
+
+  StreamState state_;  // its `framing` is stale once needs_framing_ is false
+  Framer framer_;
+  std::shared_ptr<LogFile> file_;
+  Clock::time_point last_growth_ = Clock::now();
+  std::string error_;
+  bool needs_framing_ = true;
+  bool is_at_gzip_end_ = false;
+  bool has_lost_ = false;
+};
+
+// The encoding that the first bytes from `start` show; UTF-8 if they show none.
+Encoding encoding_of(LogFile& file, std::int64_t start);
+
+}  // namespace gctail::tail
