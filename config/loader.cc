@@ -34,6 +34,7 @@ Source read_source(const Setting& setting) {
   Source source;
   if (!setting.is_map()) {
     const std::string& argument = setting.text();
+    if (argument.starts_with("path:")) setting.fail("expected a space after \"path:\"");
     setting.check([&] { source = source_from_argument(argument); });
     return source;
   }

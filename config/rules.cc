@@ -91,6 +91,7 @@ void check_labels(const Labels& labels) {
 
 void check_file_name(std::string_view path) {
   check_length("the path", path, kMaxPathBytes);
+  if (path.starts_with("~/")) throw Error("~ is not expanded; write the path in full");
   if (std::ranges::any_of(path, [](unsigned char byte) { return byte < ' '; })) {
     throw Error("the path " + quote(path) + " has a control character");
   }

@@ -130,6 +130,11 @@ void Setting::read(const std::vector<Key>& keys) const {
     }
     std::vector<std::string_view> names(keys.size());
     std::ranges::transform(keys, names.begin(), &Key::name);
+    const std::string section = entry.key().substr(0, entry.key().find('.'));
+    if (std::ranges::find(names, section) != names.end()) {
+      fail(entry.key_->position,
+           "unknown key " + quote(entry.key()) + "; nest what follows the dot under " + quote(section));
+    }
     const std::string_view near = nearest(entry.key(), names);
     fail(entry.key_->position, "unknown key " + quote(entry.key()) + "; " +
                                    (near.empty() ? "expected " + list_of(names) : "did you mean " + quote(near) + '?'));

@@ -142,6 +142,24 @@ class TreeBuilder final : public YAML::EventHandler {
   Position last_;
 };
 
+// What editors and web pages bring along. `start` is the line's first visible byte.
+void check_pasted_text(std::string_view line, std::size_t number, std::size_t start) {
+  if (line.find('\t') < start) throw YamlFault{{number, line.find('\t')}, "a tab; YAML is indented with spaces"};
+  if (line.starts_with("```")) throw YamlFault{{number, 0}, "a Markdown fence; remove this line"};
+  line = line.substr(0, line.find(" #"));
+  for (std::size_t at = start; at < line.size(); ++at) {
+    const bool after_sign = at == start || line[at - 1] == ':' || line[at - 1] == '-';
+    if (after_sign && line.substr(at).starts_with("\u00A0")) {
+      throw YamlFault{{number, at}, "a no-break space; expected a plain space"};
+    }
+    const std::string_view before = line.substr(0, at);
+    const bool starts_value = before.ends_with(": ") || before.ends_with("- ") || before.ends_with('[');
+    if (starts_value && (line.substr(at).starts_with("\u201C") || line.substr(at).starts_with("\u2018"))) {
+      throw YamlFault{{number, at}, "a typographic quote; expected \" or '"};
+    }
+  }
+}
+
 // Faults that yaml-cpp reports far from their cause, or not at all.
 void check_lines(const std::string& text) {
   constexpr std::ptrdiff_t kMaxOpenBrackets = 1000;  // the scanner queues them all before the first event
@@ -155,10 +173,7 @@ void check_lines(const std::string& text) {
     }
     const std::size_t start = line.find_first_not_of(" \t");
     if (start == std::string::npos || line[start] == '#') continue;
-    if (line.find('\t') < start) throw YamlFault{{number, line.find('\t')}, "a tab; YAML is indented with spaces"};
-    if (line.compare(start, 2, "\u00A0") == 0) {
-      throw YamlFault{{number, start}, "a no-break space; YAML is indented with plain spaces"};
-    }
+    check_pasted_text(line, number, start);
     for (const char byte : line) {
       if (byte == '[' || byte == '{') ++open_brackets;
       if ((byte == ']' || byte == '}') && open_brackets > 0) --open_brackets;

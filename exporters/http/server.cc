@@ -108,7 +108,8 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
     service_.stopping = true;
     acceptor_.close();
     back_off_.cancel();
-    std::erase_if(clients_, [](const ClientPointer& client) { return !client->connection.in_flight(); });
+    std::erase_if(clients_,
+                  [](const ClientPointer& client) { return client->parked || !client->connection.in_flight(); });
   }
 
  private:
@@ -198,6 +199,7 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
   }
 
   void advance(const ClientPointer& client) {
+    client->parked = false;  // in case the handler calls stop()
     const Wait wait = client->connection.advance();
     client->parked = wait == Wait::kServer;
     switch (wait) {
@@ -228,7 +230,9 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
     std::vector<ClientPointer> parked = clients_;
     std::erase_if(parked, [](const ClientPointer& client) { return !client->parked; });
     std::ranges::sort(parked, std::greater(), [](const auto& client) { return client->connection.idle_since(); });
-    for (const ClientPointer& client : parked) advance(client);
+    for (const ClientPointer& client : parked) {
+      if (!service_.stopping) advance(client);
+    }
   }
 
   asio::io_context& context_;

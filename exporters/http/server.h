@@ -43,8 +43,8 @@ class Server {
   std::string address() const;
   bool serves_tls() const;
 
-  // Stops accepting and closes idle connections. Once the responses in flight are sent, the server leaves no work in
-  // the context. A handler may call it.
+  // Stops accepting and closes every connection whose response has not begun. Once the others are sent, or after one
+  // request timeout, the server leaves no work in the context. A handler may call it.
   void stop();
 
  private:

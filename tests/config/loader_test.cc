@@ -101,6 +101,8 @@ TEST(Loader, RefusesWrongKeys) {
       {"log: {colour: red}", R"(FILE:1:7: log: unknown key "colour"; expected level or format)"},
       {"log: {}\nweb: {}\nlog: {}", R"(FILE:3:1: duplicate key "log", first set on line 1)"},
       {"labels:\n  a: b\n  \"a\": c", R"(FILE:3:3: duplicate key "a", first set on line 2)"},
+      {"log.level: info", R"(FILE:1:1: unknown key "log.level"; nest what follows the dot under "log")"},
+      {"sources:\n- path:/a", R"(FILE:2:3: sources[0]: expected a space after "path:")"},
       {"labels: {[a]: b}", "FILE:1:10: expected a key"},
       {"sources:\n- name: a", R"(FILE:2:3: sources[0]: the key "path" is missing)"},
   });
@@ -141,6 +143,9 @@ TEST(Loader, RefusesWhatIsNotOneYamlDocument) {
       {"sources:\n- *.log",
        "FILE:2:3: not valid YAML: the referenced anchor is not defined (check the indentation, and quote a value that "
        "starts with {, [ or *)"},
+      {"log:\n  level:\u00A0info", "FILE:2:9: a no-break space; expected a plain space"},
+      {"sources:\n- \u201C/a\u201D", "FILE:2:3: a typographic quote; expected \" or '"},
+      {"```yaml\nlog: {}\n```", "FILE:1:1: a Markdown fence; remove this line"},
       {"labels: {a: !env HOME}", R"(FILE:1:13: the YAML tag "!env" is not supported)"},
       {"\x7F"
        "ELF\x02",

@@ -28,6 +28,7 @@ TEST(Argument, RefusesMistakes) {
       {"", R"(source "": the path is empty)"},
       {"api=", R"(source "api=": the path is empty)"},
       {"=/a", R"(source "=/a": expected a name before =)"},
+      {"a=~/b", R"(source "a=~/b": ~ is not expanded; write the path in full)"},
       {"/{a", R"(source "/{a": unbalanced braces; a capture is {label})"},
       {"/{a,b}", R"(source "/{a,b}": expected a label name between the braces, found "a,b")"},
       {"${HOME}/a", R"(source "${HOME}/a": environment variables are not expanded, found "${HOME}")"},

@@ -54,6 +54,17 @@ TEST(ServerLimits, StalledReadersDoNotMultiplyMemoryOrBlockAScrape) {
   EXPECT_LT(stalled.front().receive().body.size(), kHugeBody);
 }
 
+TEST(ServerLimits, RequestsThatWaitForMemoryDoNotHoldUpAStop) {
+  const RunningServer server;
+  std::list<TestClient> stalled;
+  for (int i = 0; i < 20; ++i) stalled.emplace_back(server).ask("/huge");
+  EXPECT_EQ(TestClient(server).get("/stop").status, 200);
+  const int handled = server.handled;
+  stalled.clear();
+  EXPECT_TRUE(eventually([&] { return server.finished.load(); }));
+  EXPECT_EQ(server.handled, handled);
+}
+
 TEST(ServerLimits, ReadersThatKeepUpAllGetTheirTurn) {
   const RunningServer server;
   std::atomic<int> complete = 0;
