@@ -14,7 +14,6 @@ add_subdirectory(metrics)
 add_subdirectory(exporters)
 add_subdirectory(tail)
 add_subdirectory(config)
-add_subdirectory(exporters/http)
 add_subdirectory(agent)
 
 if(GCTAIL_TESTS)

@@ -1,8 +1,18 @@
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
-gctail_library(agent line_parser.cc log.cc settings.cc
-               one_shot/commands.cc one_shot/file_order.cc one_shot/file_reader.cc one_shot/log_set.cc one_shot/output.cc)
-target_link_libraries(gctail_agent PUBLIC gctail_config gctail_exporters gctail_parsers gctail_tail)
+gctail_library(agent
+  line_parser.cc log.cc settings.cc
+  checkpoint/archive.cc checkpoint/format.cc checkpoint/store.cc
+  daemon/event_loop.cc daemon/service.cc daemon/service_manager.cc
+  fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/input.cc fleet/jvm.cc fleet/naming.cc fleet/source.cc
+  fleet/watcher.cc
+  one_shot/commands.cc one_shot/file_order.cc one_shot/file_reader.cc one_shot/log_set.cc one_shot/output.cc)
+target_link_libraries(gctail_agent
+  PUBLIC gctail_config gctail_exporters gctail_http gctail_parsers gctail_tail Boost::json
+  PRIVATE ZLIB::ZLIB)
 
 add_executable(gctail command_line.cc main.cc)
 target_link_libraries(gctail PRIVATE gctail_agent CLI11::CLI11)

@@ -2,10 +2,12 @@
 #include <exception>
 
 #include "agent/command_line.h"
+#include "agent/daemon/event_loop.h"
 #include "agent/log.h"
 #include "agent/one_shot/commands.h"
 #include "agent/settings.h"
 #include "config/error.h"
+#include "exporters/http/server.h"
 #include "exporters/text.h"
 
 namespace gctail {
@@ -18,11 +20,12 @@ ExitStatus run(const Invocation& call) {
       return call.list_unrecognised ? print_unrecognised(call.arguments, config) : print_events(call.arguments, config);
     case Command::metrics: return print_metrics(call.arguments, config);
     case Command::check_config:
+      if (!config.web.config_file.empty()) http::check_web_config(config.web.config_file);
       std::printf("%s is valid\n", printable(call.config_file).c_str());
-      return ExitStatus::success;
-    case Command::run: break;
+      break;
+    case Command::run: run_agent(call, config); break;
   }
-  return ExitStatus::failure;
+  return ExitStatus::success;
 }
 
 ExitStatus run_reporting_errors(int argc, const char* const* argv) {

@@ -1,10 +1,7 @@
 #include "agent/settings.h"
 
-#include <filesystem>
-
 #include "config/loader.h"
 #include "config/quantities.h"
-#include "exporters/text.h"
 
 namespace gctail {
 namespace {
@@ -48,10 +45,6 @@ ExportOptions export_options(const config::Config& config, Nanos now) {
           .sub_phases = config.metrics.sub_phases,
           .workers = config.metrics.workers,
           .ages = config.metrics.ages};
-}
-
-std::string default_jvm_name(const std::string& path) {
-  return path == "-" ? "stdin" : printable(std::filesystem::path(path).stem().string());
 }
 
 }  // namespace gctail

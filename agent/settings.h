@@ -1,7 +1,6 @@
 // The configuration in the terms of the folders that do not know it.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "agent/command_line.h"
@@ -19,8 +18,5 @@ config::Config configuration_of(const Invocation& call);
 // True where that changed the buckets of earlier counts.
 bool apply_buckets(const config::Config& config, Totals& totals);
 ExportOptions export_options(const config::Config& config, Nanos now);
-
-// The `jvm` label for a path that was given no name.
-std::string default_jvm_name(const std::string& path);
 
 }  // namespace gctail

@@ -5,3 +5,5 @@ gctail_library(exporters event_json.cc json_writer.cc text.cc prometheus/agent_f
 target_link_libraries(gctail_exporters PUBLIC gctail_metrics PRIVATE prometheus-cpp::core)
 set_source_files_properties(prometheus/agent_families.cc PROPERTIES COMPILE_DEFINITIONS
                             GCTAIL_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(http)

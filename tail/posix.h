@@ -46,6 +46,7 @@ class Descriptor {
   ~Descriptor();
 
   explicit operator bool() const { return fd_ >= 0; }
+  int number() const { return fd_; }
   std::optional<FileInfo> info() const;
   // These return the bytes read, or -1.
   std::int64_t read(std::span<char> buffer) const;

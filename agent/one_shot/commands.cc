@@ -1,5 +1,6 @@
 #include "agent/one_shot/commands.h"
 
+#include "agent/fleet/naming.h"
 #include "agent/log.h"
 #include "agent/one_shot/log_set.h"
 #include "agent/one_shot/output.h"

@@ -1,17 +1,17 @@
 #include "agent/one_shot/output.h"
 
 #include <cerrno>
+#include <cstring>
 #include <cstdio>
 
 #include "agent/log.h"
-#include "tail/posix.h"
 
 namespace gctail {
 
 bool drain(std::string& text) {
   if (std::ferror(stdout) == 0 &&
       (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)) {
-    log::complain("cannot write the output: " + tail::error_text(errno));
+    log::complain("cannot write the output: " + std::string(std::strerror(errno)));
   }
   text.clear();
   return std::ferror(stdout) == 0;

@@ -1,0 +1,138 @@
+// What a checkpoint holds. The names in fields() are the format, which docs/checkpoint.md describes: add, never rename.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "metrics/heap_flow.h"
+#include "metrics/totals.h"
+#include "parsers/log_parser.h"
+#include "tail/follower_state.h"
+
+namespace gctail {
+
+// One writer's lines within a family of files.
+struct Stream {
+  std::size_t number = 0;
+  bool in_history = false;
+  LogParser parser;
+  HeapFlow heap_flow;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("number", number);
+    archive("in_history", in_history);
+    archive("parser", parser);
+    archive("heap_flow", heap_flow);
+  }
+};
+
+struct OpenPause {
+  std::int64_t serial = 0;     // pauses and restarts before it, which tells it from the next
+  std::optional<Nanos> since;  // empty where it was found in an old log, whose JVM may have been killed
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("serial", serial);
+    archive("since", since);
+  }
+};
+
+struct LogRecord {
+  std::string family;
+  std::optional<tail::FollowerState> position;  // empty for standard input
+  std::vector<Stream> streams;
+  std::optional<OpenPause> open_pause;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("family", family);
+    archive("position", position);
+    archive("streams", streams);
+    archive("open_pause", open_pause);
+  }
+};
+
+struct Capture {
+  std::string name;
+  std::string value;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("name", name);
+    archive("value", value);
+  }
+};
+
+// How a JVM was found. Its labels follow from this and the configuration.
+struct JvmOrigin {
+  std::string source;  // the configured path, made absolute
+  std::vector<Capture> captures;
+  std::string default_name;
+  std::int64_t slot = 1;  // tells apart JVMs that would have the same labels
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("source", source);
+    archive("captures", captures);
+    archive("default_name", default_name);
+    archive("slot", slot);
+  }
+};
+
+struct JvmRecord {
+  JvmOrigin origin;
+  std::vector<Capture> labels;  // as last exported, so that the series goes on where only the source's path changes
+  Totals totals;
+  std::vector<LogRecord> logs;  // the one being read, then its successors
+  std::optional<LogRecord> safepoint_log;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("origin", origin);
+    archive("labels", labels);
+    archive("totals", totals);
+    archive("logs", logs);
+    archive("safepoint_log", safepoint_log);
+  }
+};
+
+// A family that a glob matches and that is not open, because it was succeeded or idle. It is reopened if it changes.
+struct DormantLog {
+  std::string family;
+  std::string source;
+  Nanos modified = 0;
+  std::optional<tail::FollowerState> position;  // empty where it was never opened: all of it is history
+  std::optional<Identity> identity;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("family", family);
+    archive("source", source);
+    archive("modified", modified);
+    archive("position", position);
+    archive("identity", identity);
+  }
+};
+
+// A source that has been scanned, so that any file not on record is new.
+struct SourceRecord {
+  std::string path;
+  Nanos horizon = 0;  // but for files older than this, which a scan could not list
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("path", path);
+    archive("horizon", horizon);
+  }
+};
+
+struct FleetRecord {
+  std::vector<SourceRecord> sources;
+  std::vector<JvmRecord> jvms;
+  std::vector<DormantLog> dormant;
+};
+
+}  // namespace gctail

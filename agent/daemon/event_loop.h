@@ -1,0 +1,12 @@
+// The agent's one thread: it waits for inotify, timers, signals and HTTP clients, and reads in short slices between.
+#pragma once
+
+#include "agent/command_line.h"
+#include "config/config.h"
+
+namespace gctail {
+
+// Returns after SIGTERM or SIGINT, once the logs are drained. Throws where it cannot start.
+void run_agent(const Invocation& call, const config::Config& config);
+
+}  // namespace gctail

@@ -1,0 +1,97 @@
+#include "agent/daemon/service.h"
+
+#include "agent/clock.h"
+#include "agent/log.h"
+#include "agent/settings.h"
+#include "config/error.h"
+
+namespace gctail {
+namespace {
+
+constexpr std::string_view kLandingPage = "gctail exports JVM garbage-collection metrics at ";
+
+std::optional<checkpoint::Store> open_store(const config::State& state) {
+  if (state.dir.empty()) return std::nullopt;
+  return checkpoint::Store(state.dir);
+}
+
+}  // namespace
+
+Service::Service(Invocation call, const config::Config& config)
+    : call_(std::move(call)), store_(open_store(config.state)), fleet_(config, store_ ? store_->load() : FleetRecord{}) {
+  save();
+}
+
+http::Response Service::respond(const http::Request& request) {
+  const std::string& telemetry_path = fleet_.config().web.telemetry_path;
+  if (request.path == telemetry_path) return {.content_type = std::string(kExpositionContentType), .body = metrics_page()};
+  if (request.path == "/-/healthy") return {.body = "gctail is healthy.\n"};
+  if (request.path == "/-/ready") {
+    if (fleet_.is_ready()) return {.body = "gctail is ready.\n"};
+    return {.status = 503, .body = "gctail is reading its start-up backlog.\n"};
+  }
+  if (request.path == "/") return {.body = std::string(kLandingPage) + telemetry_path + '\n'};
+  return {.status = 404, .body = "No such page. The metrics are at " + telemetry_path + '\n'};
+}
+
+std::string Service::metrics_page() {
+  // Saved before it is shown, a counter cannot come back lower after a crash, even if its log is gone by then.
+  save();
+  ++scrapes_;
+
+  const Nanos now = steady_now();
+  std::vector<JvmView> views;
+  for (const Jvm* jvm : fleet_.exported_jvms(now)) views.push_back(jvm->view(now));
+  AgentState agent = fleet_.state();
+  agent.last_reload_succeeded = last_reload_succeeded_;
+  if (store_) agent.checkpoint_failures = store_->failures();
+
+  std::string page;
+  page.reserve(last_page_size_ + last_page_size_ / 8);
+  write_jvm_metrics(page, views, export_options(fleet_.config(), now));
+  write_build_info(page);
+  write_agent_metrics(page, agent);
+  last_page_size_ = page.size();
+  return page;
+}
+
+void Service::reload() {
+  config::Config config;
+  try {
+    config = configuration_of(call_);
+  } catch (const config::Error& error) {
+    last_reload_succeeded_ = false;
+    const std::string_view cause = error.what();
+    log::error("the new configuration is wrong; keeping the old one", {{"cause", cause.substr(0, cause.find('\n'))}});
+    return;
+  }
+
+  const config::Config& running = fleet_.config();
+  config::Web web = running.web;
+  web.telemetry_path = config.web.telemetry_path;
+  web.last_scrape_wait = config.web.last_scrape_wait;
+  if (config.web != web || config.state.dir != running.state.dir || config.discovery.inotify != running.discovery.inotify) {
+    log::warn("changes to the HTTP server, state.dir and discovery.inotify need a restart");
+  }
+  config.web = web;
+  config.state.dir = running.state.dir;
+  config.discovery.inotify = running.discovery.inotify;
+
+  log::configure(config.log.level, config.log.format);
+  fleet_.reconfigure(std::move(config));
+  last_reload_succeeded_ = true;
+  save();
+  log::info("the configuration is reloaded");
+}
+
+void Service::save() {
+  if (!store_ || !fleet_.has_unsaved_changes()) return;
+  last_save_ = steady_now();
+  if (store_->save(fleet_.checkpoint())) fleet_.mark_saved();
+}
+
+void Service::save_if_due() {
+  if (steady_now() - last_save_ >= fleet_.config().state.interval.count()) save();
+}
+
+}  // namespace gctail

@@ -1,0 +1,98 @@
+#include "agent/fleet/naming.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "agent/fleet/input.h"
+#include "exporters/text.h"
+#include "parsers/cursor.h"
+
+namespace gctail {
+namespace {
+
+constexpr std::size_t kMaxLabelBytes = 256;
+
+// The folders that stand where the pattern has a bare wildcard. Nothing else tells /srv/a/gc.log from /srv/b/gc.log.
+std::string wildcard_folders(const std::filesystem::path& pattern, const std::filesystem::path& matched) {
+  const std::filesystem::path pattern_folder = pattern.parent_path();
+  const std::filesystem::path folder = matched.parent_path();
+  std::string name;
+  auto part = folder.begin();
+  for (auto wanted = pattern_folder.begin(); wanted != pattern_folder.end() && part != folder.end(); ++wanted, ++part) {
+    if (wanted->native().find_first_of("*?[") != std::string::npos) name += (name.empty() ? "" : "/") + part->native();
+  }
+  return name;
+}
+
+std::string default_name(const std::string& source_path, const tail::Match& match) {
+  if (source_path == kStandardInput) return "stdin";
+  const std::filesystem::path family = match.family_path;
+  // The kubelet numbers a container's runs: 0.log, 1.log.
+  const bool numbered = std::ranges::all_of(match.stem, is_digit);
+  const std::string folders = match.captures.empty() ? wildcard_folders(source_path, family) : "";
+  if (folders.empty()) return numbered ? family.parent_path().filename().native() : match.stem;
+
+  const bool any_file = std::filesystem::path(source_path).filename().native().find_first_of("*?[") != std::string::npos;
+  return any_file && !numbered ? folders + '/' + match.stem : folders;
+}
+
+}  // namespace
+
+std::string absolute_path(const std::string& path) {
+  if (path == kStandardInput) return path;
+  std::filesystem::path absolute;
+  // `..` stays, since it may follow a symbolic link.
+  for (const auto& part : std::filesystem::absolute(path)) {
+    if (part != ".") absolute /= part;
+  }
+  return absolute;
+}
+
+bool is_literal(const std::string& path) { return path == kStandardInput || tail::Pattern(path).is_literal(); }
+
+std::string with_captures(std::string text, const std::vector<Capture>& captures) {
+  for (std::size_t at = text.find('{'); at != std::string::npos; at = text.find('{', at)) {
+    const auto capture = std::ranges::find_if(captures, [&](const Capture& candidate) {
+      return std::string_view(text).substr(at + 1).starts_with(candidate.name + '}');
+    });
+    if (capture == captures.end()) {
+      ++at;
+    } else {
+      text.replace(at, capture->name.size() + 2, capture->value);
+      at += capture->value.size();
+    }
+  }
+  return text;
+}
+
+JvmOrigin origin_of(const std::string& source_path, const tail::Match& match) {
+  JvmOrigin origin{.source = source_path, .default_name = default_name(source_path, match)};
+  for (const auto& [name, value] : match.captures) origin.captures.push_back({name, value});
+  return origin;
+}
+
+Labels labels_of(const config::Config& config, const config::Source& source, const JvmOrigin& origin) {
+  Labels labels = config.labels;
+  for (const auto& [name, value] : source.labels) labels[name] = value;
+  labels["jvm"] = printable(origin.default_name, kMaxLabelBytes);
+  for (const auto& [name, value] : origin.captures) {
+    if (!name.starts_with('_')) labels[name] = printable(value, kMaxLabelBytes);
+  }
+  if (!source.name.empty()) labels["jvm"] = printable(with_captures(source.name, origin.captures), kMaxLabelBytes);
+  if (labels["jvm"].empty()) labels["jvm"] = "jvm";
+  // Prometheus takes an empty label for none, which could make two series one.
+  std::erase_if(labels, [](const auto& label) { return label.second.empty(); });
+  return labels;
+}
+
+Labels in_slot(Labels labels, std::int64_t slot) {
+  if (slot > 1) labels["jvm"] += '-' + std::to_string(slot);
+  return labels;
+}
+
+std::string default_jvm_name(const std::string& file) {
+  const std::string path = absolute_path(file);
+  return labels_of({}, {}, origin_of(path, tail::Pattern(path).literal()))["jvm"];
+}
+
+}  // namespace gctail

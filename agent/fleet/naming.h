@@ -1,0 +1,30 @@
+// From a configured source and a file that it matched to a JVM's labels.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "agent/checkpoint/records.h"
+#include "config/config.h"
+#include "exporters/prometheus/exposition.h"
+#include "tail/pattern.h"
+
+namespace gctail {
+
+// Absolute, so that one file has one name in a checkpoint and across sources.
+std::string absolute_path(const std::string& path);
+bool is_literal(const std::string& path);
+
+// `text` with each `{name}` replaced by that capture.
+std::string with_captures(std::string text, const std::vector<Capture>& captures);
+
+JvmOrigin origin_of(const std::string& source_path, const tail::Match& match);
+Labels labels_of(const config::Config& config, const config::Source& source, const JvmOrigin& origin);
+// The second JVM named `app` is `app-2`.
+Labels in_slot(Labels labels, std::int64_t slot);
+
+// The `jvm` label of a file that is read alone.
+std::string default_jvm_name(const std::string& file);
+
+}  // namespace gctail

@@ -1,0 +1,169 @@
+#include "agent/fleet_fixture.h"
+
+namespace gctail {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Discovery : public FleetFixture {
+ protected:
+  void run_jvm(const std::string& name, int count) const { append(name, kG1Banner + young_pauses(0, count)); }
+};
+
+TEST_F(Discovery, CapturesBecomeLabels) {
+  config.sources = {{.path = path("{tenant}_{_id}/{jvm}.log"), .labels = {{"team", "x"}}}};
+  start();
+  run_jvm("blue_77/kafka.log", 2);
+  step();
+  EXPECT_EQ(only_jvm().labels(), (Labels{{"jvm", "kafka"}, {"team", "x"}, {"tenant", "blue"}}));
+  EXPECT_EQ(pauses(), (Counts{{"kafka", 2}}));
+}
+
+TEST_F(Discovery, APathThatIsNotUtf8GivesAValidLabel) {
+  config.sources = {{.path = path("{jvm}/gc.log")}};
+  run_jvm("caf\xE9/gc.log", 1);
+  start();
+  restore(kill());
+  append("caf\xE9/gc.log", young_pauses(1, 1));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"caf\uFFFD", 1}}));
+}
+
+TEST_F(Discovery, WildcardFoldersNameTheJvms) {
+  config.sources = {{.path = path("*/logs/gc.log")}};
+  start();
+  run_jvm("a/logs/gc.log", 1);
+  run_jvm("b/logs/gc.log", 2);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"a", 1}, {"b", 2}}));
+}
+
+TEST_F(Discovery, OverlappingSourcesReadAFileOnce) {
+  config.sources = {{.path = path("*")}, {.path = path("gc.log"), .name = "named"}};
+  start();
+  run_jvm("gc.log", 2);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"named", 2}}));
+}
+
+TEST_F(Discovery, AFileWithNoGcLinesGetsNoSeries) {
+  config.sources = {{.path = path("*.log")}};
+  start();
+  append("nginx.log", "GET / 200\n");
+  step();
+  EXPECT_EQ(pauses(), Counts{});
+}
+
+TEST_F(Discovery, SuccessiveRunsAreOneJvm) {
+  config.sources = {{.path = path("gc-%p.log")}};
+  start();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}}));
+  run_jvm("gc-100.log", 2);
+  step();
+  run_jvm("gc-200.log", 3);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 5}}));
+  EXPECT_EQ(only_jvm().totals().restarts, 1);
+}
+
+TEST_F(Discovery, RunsAtTheSameTimeAreKeptApart) {
+  config.sources = {{.path = path("gc-%p.log"), .name = "app"}};
+  start();
+  run_jvm("gc-100.log", 2);
+  step();
+  std::ofstream living(path("gc-100.log"), std::ios::app);
+  living << young_pauses(2, 1) << std::flush;
+  step();
+  run_jvm("gc-200.log", 5);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"app", 3}, {"app-2", 5}}));
+}
+
+TEST_F(Discovery, ARunTakenForFinishedLosesNothingWhenItGoesOn) {
+  config.sources = {{.path = path("gc-%p.log"), .name = "app"}};
+  start();
+  run_jvm("gc-100.log", 2);
+  step();
+  run_jvm("gc-200.log", 3);
+  step();
+  restore(kill());
+  append("gc-100.log", young_pauses(2, 4));
+  shift_last_write("gc-100.log", 1s);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"app", 5}, {"app-2", 4}}));
+}
+
+TEST_F(Discovery, ManyDeadRunsAreOneSeriesAndNoPauses) {
+  config.sources = {{.path = path("gc-%p.log")}};
+  config.limits.max_sources = 8;
+  for (int pid = 1000; pid < 3000; ++pid) run_jvm("gc-" + std::to_string(pid) + ".log", 1);
+  start();
+  run_jvm("gc-5000.log", 2);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 2}}));
+  EXPECT_LT(kill().size(), 400'000);
+}
+
+TEST_F(Discovery, FromStartCountsEveryDeadRun) {
+  config.sources = {{.path = path("gc-%p.log")}};
+  config.from_start = true;
+  for (int pid = 1000; pid < 1040; ++pid) run_jvm("gc-" + std::to_string(pid) + ".log", 1);
+  start();
+  while (!fleet->is_ready()) step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 40}}));
+  EXPECT_EQ(only_jvm().totals().restarts, 39);
+}
+
+TEST_F(Discovery, ADeletedLogExpiresUnlessItWasNamed) {
+  config.sources = {{.path = path("{jvm}/gc.log")}, {.path = path("named.log")}};
+  config.discovery.deleted_grace = 0s;
+  run_jvm("a/gc.log", 1);
+  run_jvm("named.log", 1);
+  start();
+  std::filesystem::remove_all(path("a"));
+  std::filesystem::remove(path("named.log"));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"named", 0}}));
+}
+
+TEST_F(Discovery, AnIdleLogExpiresAndComesBackWithNothingCountedTwice) {
+  config.sources = {{.path = path("{jvm}.log")}};
+  config.discovery.idle_timeout = 1h;
+  start();
+  run_jvm("a.log", 3);
+  step();
+  shift_last_write("a.log", -2h);
+  step();
+  EXPECT_EQ(pauses(), Counts{});
+  append("a.log", young_pauses(3, 1));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"a", 1}}));
+}
+
+TEST_F(Discovery, TheSourceLimitIsReportedAndLiftsWhenRoomIsMade) {
+  config.sources = {{.path = path("{jvm}/gc.log")}};
+  config.limits.max_sources = 1;
+  config.discovery.deleted_grace = 0s;
+  run_jvm("a/gc.log", 1);
+  start();
+  run_jvm("b/gc.log", 2);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"a", 0}}));
+  EXPECT_TRUE(fleet->state().source_limit_reached);
+  std::filesystem::remove_all(path("a"));
+  step();
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"b", 2}}));
+  EXPECT_FALSE(fleet->state().source_limit_reached);
+}
+
+TEST_F(Discovery, TheSeriesLimitLeavesOutWholeJvms) {
+  config.sources = {{.path = path("a.log")}, {.path = path("b.log")}};
+  config.limits.max_series = 200;
+  start();
+  EXPECT_EQ(pauses(), (Counts{{"a", 0}}));
+  EXPECT_TRUE(fleet->state().series_limit_reached);
+}
+
+}  // namespace
+}  // namespace gctail

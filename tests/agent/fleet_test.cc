@@ -1,0 +1,122 @@
+#include "agent/fleet_fixture.h"
+
+namespace gctail {
+namespace {
+
+class OneLog : public FleetFixture {
+ protected:
+  OneLog() { config.sources = {{.path = path("logs/gc.log")}}; }
+
+  Nanos pause_in_progress(Nanos after) { return only_jvm().view(steady_now() + after).source.pause_in_progress; }
+};
+
+constexpr const char* kPauseStart = "[9.000s][info][gc,start] GC(1) Pause Young (Normal) (G1 Evacuation Pause)\n";
+
+TEST_F(OneLog, HasSeriesBeforeItExistsAndIsThenCountedWhole) {
+  start();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}}));
+  EXPECT_FALSE(only_jvm().view(0).source.up);
+  EXPECT_TRUE(fleet->is_ready());
+  append("logs/gc.log", kG1Banner + young_pauses(0, 3));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 3}}));
+  EXPECT_TRUE(only_jvm().view(0).source.up);
+}
+
+TEST_F(OneLog, InotifyAloneWakesIt) {
+  append("logs/gc.log", kG1Banner);
+  start();
+  while (fleet->work(kSecond)) {
+  }
+  append("logs/gc.log", young_pauses(0, 1));
+  fleet->on_inotify();
+  fleet->work(kSecond);
+  EXPECT_EQ(pauses(), (Counts{{"gc", 1}}));
+  EXPECT_FALSE(fleet->state().polling);
+}
+
+TEST_F(OneLog, SilentInotifyIsNoticedAndLosesNothing) {
+  append("logs/gc.log", kG1Banner);
+  start();
+  for (int id = 0; id < 4; ++id) {
+    append("logs/gc.log", young_pauses(id, 1));
+    fleet->on_timer();  // on_inotify() is never called, as if the filesystem raised no events
+    fleet->work(kSecond);
+  }
+  EXPECT_EQ(pauses(), (Counts{{"gc", 4}}));
+  EXPECT_TRUE(fleet->state().polling);
+}
+
+TEST_F(OneLog, IsNotReadyUntilItsHistoryIsRead) {
+  append("logs/gc.log", kG1Banner + young_pauses(0, 3));
+  fleet.emplace(config, FleetRecord{});
+  EXPECT_FALSE(fleet->is_ready());
+  step();
+  EXPECT_TRUE(fleet->is_ready());
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}}));
+  EXPECT_EQ(only_jvm().totals().run.identity.collector, Collector::g1);
+}
+
+TEST_F(OneLog, AnOpenPauseAgesUntilItEndsOrPassesTheLimit) {
+  start();
+  append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
+  step();
+  EXPECT_GE(pause_in_progress(7 * kSecond), 7 * kSecond);
+  EXPECT_EQ(pause_in_progress(config.metrics.pause_in_progress_limit.count() + kSecond), 0);
+  append("logs/gc.log", "[9.002s][info][gc] GC(1) Pause Young (Normal) (G1 Evacuation Pause) 24M->4M(64M) 2.000ms\n");
+  step();
+  EXPECT_EQ(pause_in_progress(7 * kSecond), 0);
+}
+
+TEST_F(OneLog, AnOpenPauseInAnOldLogIsIgnored) {
+  append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
+  start();
+  EXPECT_EQ(pause_in_progress(7 * kSecond), 0);
+}
+
+TEST_F(OneLog, AnOpenPauseOutlivesARestartOfTheAgent) {
+  start();
+  append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
+  step();
+  restore(kill());
+  step();
+  EXPECT_GE(pause_in_progress(7 * kSecond), 7 * kSecond);
+}
+
+TEST_F(OneLog, ASecondLogSuppliesTheSafepointsOnce) {
+  config.sources[0].safepoint_path = path("logs/safepoint.log");
+  start();
+  const std::string safepoint =
+      "[2.000s][info][safepoint] Safepoint \"ThreadDump\", Time since last: 5 ns, Reaching safepoint: 100 ns, "
+      "At safepoint: 900 ns, Total: 1000 ns\n";
+  append("logs/gc.log", kG1Banner + young_pauses(0, 1) + safepoint);
+  append("logs/safepoint.log", safepoint);
+  step();
+  EXPECT_EQ(only_jvm().totals().other_safepoint_time, 1000);
+  EXPECT_EQ(only_jvm().totals().restarts, 0);
+}
+
+TEST_F(OneLog, AReloadKeepsTheCountsUnderNewLabels) {
+  start();
+  append("logs/gc.log", kG1Banner + young_pauses(0, 2));
+  step();
+  config.sources = {{.path = path("logs/*.log"), .name = "renamed"}};
+  fleet->reconfigure(config);
+  append("logs/gc.log", young_pauses(2, 1));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"renamed", 3}}));
+}
+
+TEST_F(OneLog, AReloadKeepsASeriesWhosePathChanged) {
+  start();
+  append("logs/gc.log", kG1Banner + young_pauses(0, 2));
+  step();
+  config.sources = {{.path = path("elsewhere/gc.log")}};
+  fleet->reconfigure(config);
+  append("elsewhere/gc.log", kG1Banner + young_pauses(0, 1));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 3}}));
+}
+
+}  // namespace
+}  // namespace gctail
