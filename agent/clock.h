@@ -7,7 +7,9 @@
 namespace gctail {
 
 // For comparing with file times.
-inline Nanos wall_now() { return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count(); }
+inline Nanos wall_now() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
 
 // The wall clock as it stood at start-up, advanced by the monotonic one: it never steps, and is still comparable with
 // the times in a checkpoint.

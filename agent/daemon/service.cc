@@ -8,7 +8,7 @@
 namespace gctail {
 namespace {
 
-constexpr std::string_view kLandingPage = "gctail exports JVM garbage-collection metrics at ";
+constexpr const char* kLandingPage = "<!doctype html><title>gctail</title><p>gctail exports JVM GC metrics.";
 
 std::optional<checkpoint::Store> open_store(const config::State& state) {
   if (state.dir.empty()) return std::nullopt;
@@ -18,19 +18,22 @@ std::optional<checkpoint::Store> open_store(const config::State& state) {
 }  // namespace
 
 Service::Service(Invocation call, const config::Config& config)
-    : call_(std::move(call)), store_(open_store(config.state)), fleet_(config, store_ ? store_->load() : FleetRecord{}) {
+    : call_(std::move(call)),
+      store_(open_store(config.state)),
+      fleet_(config, store_ ? store_->load() : FleetRecord{}) {
   save();
 }
 
 http::Response Service::respond(const http::Request& request) {
   const std::string& telemetry_path = fleet_.config().web.telemetry_path;
-  if (request.path == telemetry_path) return {.content_type = std::string(kExpositionContentType), .body = metrics_page()};
+  if (request.path == telemetry_path)
+    return {.content_type = std::string(kExpositionContentType), .body = metrics_page()};
   if (request.path == "/-/healthy") return {.body = "gctail is healthy.\n"};
   if (request.path == "/-/ready") {
     if (fleet_.is_ready()) return {.body = "gctail is ready.\n"};
     return {.status = 503, .body = "gctail is reading its start-up backlog.\n"};
   }
-  if (request.path == "/") return {.body = std::string(kLandingPage) + telemetry_path + '\n'};
+  if (request.path == "/") return {.content_type = "text/html; charset=utf-8", .body = kLandingPage};
   return {.status = 404, .body = "No such page. The metrics are at " + telemetry_path + '\n'};
 }
 
@@ -70,7 +73,8 @@ void Service::reload() {
   config::Web web = running.web;
   web.telemetry_path = config.web.telemetry_path;
   web.last_scrape_wait = config.web.last_scrape_wait;
-  if (config.web != web || config.state.dir != running.state.dir || config.discovery.inotify != running.discovery.inotify) {
+  if (config.web != web || config.state.dir != running.state.dir ||
+      config.discovery.inotify != running.discovery.inotify) {
     log::warn("changes to the HTTP server, state.dir and discovery.inotify need a restart");
   }
   config.web = web;

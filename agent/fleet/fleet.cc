@@ -99,9 +99,7 @@ void Fleet::on_standard_input() {
   if (standard_input_ != nullptr) standard_input_->wake();
 }
 
-bool Fleet::reads_standard_input() const {
-  return standard_input_ != nullptr && standard_input_->view(0).source.up;
-}
+bool Fleet::reads_standard_input() const { return standard_input_ != nullptr && standard_input_->view(0).source.up; }
 
 bool Fleet::work(Nanos slice) {
   const Nanos start = steady_now();

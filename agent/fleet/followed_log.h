@@ -34,6 +34,9 @@ class FollowedLog final : private Watcher::Listener {
 
   const std::string& family() const { return family_; }
   const tail::FollowStatus& status() const { return input_->status(); }
+  // A deleted log is still there for as long as its JVM goes on writing to it.
+  bool is_present() const { return status().exists || has_living_writer_; }
+  bool is_up() const { return is_present() && status().readable; }
   bool is_catching_up() const { return catching_up_; }
   bool is_polled() const { return !is_watched() || unannounced_reads_ >= kSilenceProof; }
   // inotify has shown a write, and no close since.

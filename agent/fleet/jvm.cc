@@ -126,7 +126,7 @@ Destination Jvm::safepoint_destination(Nanos now) {
 void Jvm::check(Nanos now, bool thorough) {
   if (!logs_.empty()) logs_.front()->check(gc_destination(now), thorough);
   if (safepoint_log_) safepoint_log_->check(safepoint_destination(now), thorough);
-  if (!logs_.empty() && logs_.back()->status().exists) {
+  if (!logs_.empty() && logs_.back()->is_present()) {
     missing_since_.reset();
   } else if (!missing_since_) {
     missing_since_ = now;
@@ -164,9 +164,9 @@ bool Jvm::has_expired(Nanos now) const {
 }
 
 JvmView Jvm::view(Nanos now) const {
-  SourceState source{.up = !logs_.empty() && logs_.front()->status().readable};
+  SourceState source{.up = !logs_.empty() && logs_.front()->is_up()};
   for (const auto& log : logs_) source.lag += log->status().lag_bytes;
-  if (safepoint_log_) source.up &= safepoint_log_->status().readable;
+  if (safepoint_log_) source.up &= safepoint_log_->is_up();
 
   const auto since = logs_.empty() ? std::nullopt : logs_.front()->paused_since();
   const Nanos limit = roster_.config.metrics.pause_in_progress_limit.count();

@@ -32,7 +32,8 @@ std::string default_name(const std::string& source_path, const tail::Match& matc
   const std::string folders = match.captures.empty() ? wildcard_folders(source_path, family) : "";
   if (folders.empty()) return numbered ? family.parent_path().filename().native() : match.stem;
 
-  const bool any_file = std::filesystem::path(source_path).filename().native().find_first_of("*?[") != std::string::npos;
+  const bool any_file =
+      std::filesystem::path(source_path).filename().native().find_first_of("*?[") != std::string::npos;
   return any_file && !numbered ? folders + '/' + match.stem : folders;
 }
 

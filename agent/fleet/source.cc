@@ -103,9 +103,8 @@ std::vector<tail::Match> Source::find_matches() {
   if (found.problem.empty() || found.truncated) {
     std::set<std::string_view> families;
     for (const tail::Match& match : found.matches) families.insert(match.family_path);
-    std::erase_if(roster_.dormant, [&](const auto& entry) {
-      return entry.second.source == path() && !families.contains(entry.first);
-    });
+    std::erase_if(roster_.dormant,
+                  [&](const auto& entry) { return entry.second.source == path() && !families.contains(entry.first); });
   }
   return std::move(found.matches);
 }
@@ -176,7 +175,7 @@ Jvm* Source::find_vacancy(const Labels& labels, const tail::Match& match, bool w
     if (jvm->base_labels() != labels) continue;
     if (jvm->logs().empty()) return jvm.get();
     const FollowedLog& last = *jvm->logs().back();
-    if (!last.status().exists) return jvm.get();
+    if (!last.is_present()) return jvm.get();
     // A dormant file that grows again was taken for finished by mistake.
     if (!was_dormant && !last.has_living_writer() && last.status().modified <= born) return jvm.get();
   }
@@ -195,7 +194,8 @@ Jvm* Source::add_jvm(JvmOrigin origin, Jvms& orphans) {
   jvm->drop_logs();
   jvm->configure(settings_, std::move(origin), is_named());
   if (jvm->origin().slot > 1) {
-    log::info("another JVM has this name, so this one is numbered", {{"jvm", jvm->labels().at("jvm")}, {"path", path()}});
+    log::info("another JVM has this name, so this one is numbered",
+              {{"jvm", jvm->labels().at("jvm")}, {"path", path()}});
   }
   return jvms_.emplace_back(std::move(jvm)).get();
 }
@@ -211,7 +211,8 @@ std::string Source::safepoint_family(const std::vector<Capture>& captures) const
 void Source::expire(Nanos now) {
   std::erase_if(jvms_, [&](const std::unique_ptr<Jvm>& jvm) {
     if (!jvm->has_expired(now)) return false;
-    if (jvm->has_series()) log::info("the log is gone or idle; dropping its series", {{"jvm", jvm->labels().at("jvm")}});
+    if (jvm->has_series())
+      log::info("the log is gone or idle; dropping its series", {{"jvm", jvm->labels().at("jvm")}});
     jvm->retire_logs();
     return true;
   });

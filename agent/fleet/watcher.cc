@@ -67,7 +67,8 @@ int Watcher::add_watch(Listener& listener, const std::string& path) {
   }
   listener.fully_watched_ = false;
   if (!std::exchange(reported_failure_, true)) {
-    const std::string cause = errno == ENOSPC ? "fs.inotify.max_user_watches is used up" : std::string(std::strerror(errno));
+    const std::string cause =
+        errno == ENOSPC ? "fs.inotify.max_user_watches is used up" : std::string(std::strerror(errno));
     log::warn("cannot add an inotify watch; polling instead", {{"path", path}, {"cause", cause}});
   }
   return -1;

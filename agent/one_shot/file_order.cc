@@ -60,9 +60,8 @@ struct Survey final : SinkFor<Survey> {
 void survey(Survey& file, std::size_t max_line_bytes) {
   constexpr Bytes kHead = kMiB;
   Bytes read = 0;
-  const ReadHooks hooks{.on_progress = [&](Bytes bytes) {
-    return (read += bytes) < kHead || !file.first.time || !file.has_collections;
-  }};
+  const ReadHooks hooks{
+      .on_progress = [&](Bytes bytes) { return (read += bytes) < kHead || !file.first.time || !file.has_collections; }};
   FileReader reader(max_line_bytes, file, hooks);
   reader.read(file.file);
   reader.finish();

@@ -37,8 +37,8 @@ LogSetResult read_log_set(const std::vector<std::string>& files, std::size_t max
         result.status = ExitStatus::failure;
         complaints.push_back(part.error);
       } else if (!part.is_gc_log() && (part.line_count() > 0 || files.size() == 1)) {
-        complaints.push_back(name + " is not a GC log: " +
-                             (part.line_count() > 0 ? "no line is in a known format" : "it is empty"));
+        complaints.push_back(
+            name + " is not a GC log: " + (part.line_count() > 0 ? "no line is in a known format" : "it is empty"));
       }
     }
     reader.finish();

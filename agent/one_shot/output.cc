@@ -1,8 +1,8 @@
 #include "agent/one_shot/output.h"
 
 #include <cerrno>
-#include <cstring>
 #include <cstdio>
+#include <cstring>
 
 #include "agent/log.h"
 

@@ -15,7 +15,8 @@ class FamilyCollectable final : public prometheus::Collectable {
       : family_(family), jvms_(jvms), options_(options) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {
-    std::vector<prometheus::MetricFamily> collected{{std::string(family_.name), std::string(family_.help), family_.type}};
+    std::vector<prometheus::MetricFamily> collected{
+        {std::string(family_.name), std::string(family_.help), family_.type}};
     for (const JvmView& jvm : jvms_) {
       Samples samples(&collected.front(), *jvm.labels);
       family_.collect({jvm, *jvm.totals, options_}, samples);

@@ -17,7 +17,7 @@ void by_enum(Out out, std::string_view label, const EnumMap<Enum, Value>& values
   for (const Enum key : values_of<Enum>()) out.add(values[key], {{label, name_of(key)}});
 }
 
-void by_area(In in, Out out, std::optional<Bytes> Usage::*figure) {
+void by_area(In in, Out out, std::optional<Bytes> Usage::* figure) {
   for (const Area area : {Area::heap, Area::young, Area::old, Area::humongous, Area::metaspace}) {
     out.add(in.totals.run.memory[area].*figure, {{"area", name_of(area)}});
   }
@@ -180,8 +180,7 @@ constexpr JvmFamily kFamilies[] = {
     {"gclog_jvm_info", kGauge, "The JVM's collector, version and log format; always 1.", jvm_info},
     {"gclog_jvm_start_time_seconds", kGauge, "When the JVM started.",
      [](In in, Out out) { out.add_seconds(in.totals.run.identity.start_time); }},
-    {"gclog_jvm_restarts_total", kCounter, "Restarts of the JVM.",
-     [](In in, Out out) { out.add(in.totals.restarts); }},
+    {"gclog_jvm_restarts_total", kCounter, "Restarts of the JVM.", [](In in, Out out) { out.add(in.totals.restarts); }},
     {"gclog_source_up", kGauge, "1 where the log exists and can be read.",
      [](In in, Out out) { out.add(in.jvm.source.up ? 1 : 0); }},
     {"gclog_last_event_timestamp_seconds", kGauge, "When the last event happened.",

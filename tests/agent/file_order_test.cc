@@ -19,7 +19,8 @@ class FileOrdering : public FolderTest {
   }
 
   static std::string safepoint_at(const std::string& uptime) {
-    return "[" + uptime + "s][info][safepoint] Safepoint \"Cleanup\", Time since last: 5 ns, Reaching safepoint: 1 ns, " +
+    return "[" + uptime +
+           "s][info][safepoint] Safepoint \"Cleanup\", Time since last: 5 ns, Reaching safepoint: 1 ns, " +
            "At safepoint: 9 ns, Total: 10 ns\n";
   }
 };

@@ -38,7 +38,8 @@ TEST(EventJson, ATimeWithNoZoneDoesNotClaimUtc) {
 
 TEST(EventJson, DetailFieldsCarryTheirUnit) {
   using Unit = Detail::Field::Unit;
-  const Detail::Field fields[] = {{"load", Unit::billionths, 1'500'000'000}, {"wait", Unit::nanos, 5}, {"n", Unit::count, 2}};
+  const Detail::Field fields[] = {
+      {"load", Unit::billionths, 1'500'000'000}, {"wait", Unit::nanos, 5}, {"n", Unit::count, 2}};
   EXPECT_EQ(json_of(Detail{.event = "x", .values = fields}),
             R"({"event":"x","load":1.5,"wait_seconds":0.000000005,"n":2})"
             "\n");

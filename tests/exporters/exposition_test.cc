@@ -35,11 +35,11 @@ class Exposition : public testing::Test {
 };
 
 TEST_F(Exposition, AlertingSeriesExistAtZero) {
-  for (const char* line : {R"(gclog_pause_seconds_count{jvm="a",kind="full"} 0)", R"(gclog_pause_max_seconds{jvm="a"} 0)",
-                           R"(gclog_full_gcs_total{jvm="a",trigger="pressure"} 0)",
-                           R"(gclog_failures_total{jvm="a",type="out_of_memory"} 0)",
-                           R"(gclog_allocation_stall_seconds_sum{jvm="a"} 0)",
-                           R"(gclog_lost_events_total{jvm="a",reason="rotation_gap"} 0)"}) {
+  for (const char* line :
+       {R"(gclog_pause_seconds_count{jvm="a",kind="full"} 0)", R"(gclog_pause_max_seconds{jvm="a"} 0)",
+        R"(gclog_full_gcs_total{jvm="a",trigger="pressure"} 0)",
+        R"(gclog_failures_total{jvm="a",type="out_of_memory"} 0)", R"(gclog_allocation_stall_seconds_sum{jvm="a"} 0)",
+        R"(gclog_lost_events_total{jvm="a",reason="rotation_gap"} 0)"}) {
     EXPECT_THAT(page(), HasSubstr(std::string(line) + '\n'));
   }
 }

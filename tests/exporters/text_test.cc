@@ -17,8 +17,9 @@ TEST(Text, ReplacesWhatATerminalWouldObeyOrPrometheusRefuse) {
 TEST(Text, CutsBetweenCharacters) { EXPECT_EQ(printable("日本語", 4), "日本"); }
 
 TEST(Text, PrintsNanosecondsAsExactSeconds) {
-  const std::pair<Nanos, const char*> cases[] = {{0, "0"},        {4'211'000, "0.004211"}, {10 * kSecond, "10"},
-                                                 {1, "0.000000001"}, {-kSecond / 2, "-0.5"},  {81'204'000'000, "81.204"}};
+  const std::pair<Nanos, const char*> cases[] = {
+      {0, "0"},           {4'211'000, "0.004211"}, {10 * kSecond, "10"},
+      {1, "0.000000001"}, {-kSecond / 2, "-0.5"},  {81'204'000'000, "81.204"}};
   for (const auto& [value, text] : cases) {
     std::string out;
     append_billionths(out, value);
