@@ -15,6 +15,7 @@ function(gctail_test name)
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 600)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(model)
 add_subdirectory(parsers)
 add_subdirectory(tail)

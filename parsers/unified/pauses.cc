@@ -82,6 +82,7 @@ void hold_inner(Run& run, Pause& pause, EventSink& sink) {
   auto& open = run.pauses.open;
   pause.announced = !open.empty() && open.back() == id_of(pause);
   if (pause.announced) open.pop_back();
+  if (pause.kind == PauseKind::full && !open.empty() && open.front() != id_of(pause) - 1) open.clear();
   run.pauses.held = pause;
 }
 

@@ -1,1 +1,2 @@
 gctail_test(parsers SOURCES cursor_test.cc LIBRARIES gctail_parsers)
+add_subdirectory(unified)

@@ -1,0 +1,59 @@
+// An archive that keeps exactly what fields() lists, to show that a parser lists all that matters.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "model/bounded.h"
+
+namespace gctail::test {
+
+class Snapshot {
+ public:
+  void start_loading() { loading_ = true; }
+
+  template <class Value>
+  void operator()(std::string_view name, Value& value) {
+    if constexpr (requires { value.fields(*this); }) {
+      value.fields(*this);
+    } else if constexpr (requires { value.begin(); }) {
+      for (auto& item : value) (*this)(name, item);
+    } else {
+      static_assert(std::is_trivially_copyable_v<Value>);
+      if (loading_) {
+        std::memcpy(&value, bytes_.data() + position_, sizeof value);
+        position_ += sizeof value;
+      } else {
+        bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+      }
+    }
+  }
+
+  template <class Value>
+  void operator()(std::string_view name, std::optional<Value>& value) {
+    bool present = value.has_value();
+    (*this)(name, present);
+    if (loading_) value = present ? std::optional<Value>(Value{}) : std::nullopt;
+    if (value) (*this)(name, *value);
+  }
+
+  template <class Item, std::size_t Capacity>
+  void operator()(std::string_view name, BoundedVector<Item, Capacity>& items) {
+    std::size_t size = items.size();
+    (*this)(name, size);
+    if (loading_) items.clear();
+    while (items.size() < size) items.push_back({});
+    for (Item& item : items) (*this)(name, item);
+  }
+
+ private:
+  std::string bytes_;
+  std::size_t position_ = 0;
+  bool loading_ = false;
+};
+
+}  // namespace gctail::test
