@@ -12,12 +12,13 @@ void SlidingMax::add(Nanos time, Nanos value) {
   peaks_.push_back({time, value});
 }
 
-// The larger value stays for the time of both, so the error is never a pause reported too short.
+// The larger value stays for the time of both, so the error is never a pause reported too short. The largest of all
+// stays exact.
 void SlidingMax::merge_closest_pair() {
-  const auto gap_after = [&](std::size_t i) { return to_seconds(peaks_[i + 1].time) - to_seconds(peaks_[i].time); };
-  std::size_t closest = 0;
-  for (std::size_t i = 1; i + 1 < peaks_.size(); ++i) {
-    if (gap_after(i) < gap_after(closest)) closest = i;
+  const auto span_of = [&](std::size_t i) { return to_seconds(peaks_[i + 1].time) - to_seconds(peaks_[i - 1].time); };
+  std::size_t closest = 1;
+  for (std::size_t i = 2; i + 1 < peaks_.size(); ++i) {
+    if (span_of(i) < span_of(closest)) closest = i;
   }
   peaks_[closest].time = peaks_[closest + 1].time;
   peaks_.erase(&peaks_[closest + 1]);
