@@ -126,7 +126,7 @@ TEST(Loader, RefusesWrongValues) {
        R"(FILE:1:30: metrics.pause_buckets[1]: expected a bound above the one before it, found "1.0")"},
       {"web: {telemetry_path: /-/ready}", R"(FILE:1:23: web.telemetry_path: "/-/ready" is already another route)"},
       {"labels: {kind: x}", R"(FILE:1:10: labels.kind: gctail sets the label "kind" itself; choose another name)"},
-      {"labels: {a: \"\\e[2J\"}",
+      {R"(labels: {a: "\e[2J"})",
        R"(FILE:1:13: labels.a: expected UTF-8 text without control characters, found "?[2J")"},
       {"sources:\n- path: /{a}\n  name: {a}",
        "FILE:3:9: sources[0].name: expected text; quote a value that starts with {"},

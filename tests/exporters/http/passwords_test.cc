@@ -15,7 +15,8 @@ const std::string kAnnRight = "Basic YW5uOnM6Y3JldA==";  // ann:s:cret
 const std::string kAnnWrong = "Basic YW5uOndyb25n";      // ann:wrong
 
 std::string bcrypt(const char* password, const std::string& prefix = "$2y$04$") {
-  return ::crypt(password, (prefix + "abcdefghijklmnopqrstuu").c_str());
+  crypt_data scratch{};
+  return ::crypt_rn(password, (prefix + "abcdefghijklmnopqrstuu").c_str(), &scratch, sizeof scratch);
 }
 
 std::string users_file(const std::string& hash) { return "basic_auth_users:\n  ann: " + hash + '\n'; }
