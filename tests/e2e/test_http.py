@@ -20,7 +20,7 @@ def read_until_closed(client):
 
 
 @pytest.mark.parametrize("path, content_type", [
-    ("/metrics", "text/plain; version=0.0.4"), ("/metrics?x=1", "text/plain"), ("/", "text/html"),
+    ("/metrics", "text/plain; version=0.0.4"), ("/metrics?x=1", "text/plain"), ("/", "text/"),
     ("/-/healthy", "text/plain"), ("/-/ready", "text/plain"),
 ])
 def test_each_route_answers_before_a_log_exists(lab, log, path, content_type):

@@ -123,15 +123,13 @@ def test_a_restart_shows_without_a_header(lab, log, before, after):
     assert agent.wait_for_pauses(2).value("gclog_jvm_restarts_total") == 1
 
 
-def test_a_discovered_jvm_goes_with_its_log_and_a_named_one_stays(lab, logs):
-    named, found = (WrittenLog(logs / name).start_jvm() for name in ("named.log", "found.gc"))
-    agent = lab.agent(named.path, logs / "*.gc",
-                      config={"discovery": {"deleted_grace": "100ms", "poll_interval": "100ms"}})
-    agent.wait_for("gclog_source_up", 2)
-    named.path.unlink()
-    found.path.unlink()
-    agent.wait_for("gclog_source_up", None, jvm="found")
-    agent.wait_for("gclog_source_up", 0, jvm="named")
+@pytest.mark.parametrize("source, source_up", [("*.log", None), ("gc.log", 0)], ids=["discovered", "named"])
+def test_after_its_log_is_deleted_only_a_named_jvm_stays_and_it_is_down(lab, logs, log, source, source_up):
+    log.start_jvm()
+    agent = lab.agent(logs / source, config={"discovery": {"deleted_grace": "100ms", "poll_interval": "100ms"}})
+    agent.wait_for("gclog_source_up", 1)
+    log.path.unlink()
+    agent.wait_for("gclog_source_up", source_up)
 
 
 def test_the_worst_pause_survives_scrapes_and_smaller_pauses(lab, log):
@@ -196,15 +194,17 @@ def test_safepoint_time_is_not_added_to_pause_time(lab, log):
     assert scrape.value("gclog_safepoint_non_gc_max_seconds") == pytest.approx(0.040)
 
 
-@pytest.mark.parametrize("pause_lines, seconds", [(True, 0.00002), (False, 0.00003)])
+@pytest.mark.parametrize("pause_lines, seconds", [(True, 0.00006), (False, 0.00009)])
 def test_zgc_safepoints_stand_in_only_for_missing_pause_lines(lab, log, pause_lines, seconds):
     agent = lab.agent(log.path)
     log.line("gc", f"Using {ZGC}")
-    if pause_lines:
-        log.line("gc,phases", "GC(0) Y: Pause Mark Start (Major) 0.020ms")
-    log.safepoint("ZMarkStartYoungAndOld", reach_ns=0, at_ns=30_000)
-    scrape = agent.wait_for("gclog_safepoint_seconds_total", 0.00003)
-    assert scrape.value("gclog_pause_seconds_count", kind="cycle") == 1
+    log.line("gc", "GC(0) Garbage Collection (Warmup)")
+    for stop in ("Mark Start", "Mark End", "Relocate Start"):
+        if pause_lines:
+            log.line("gc,phases", f"GC(0) Pause {stop} 0.020ms")
+        log.safepoint("Z" + stop.replace(" ", ""), reach_ns=0, at_ns=30_000)
+    scrape = agent.wait_for("gclog_safepoint_seconds_total", 0.00009)
+    assert scrape.value("gclog_pause_seconds_count", kind="cycle") == 3
     assert scrape.value("gclog_pause_seconds_sum") == pytest.approx(seconds)
 
 
