@@ -6,6 +6,7 @@
 #include "agent/fleet/input.h"
 #include "exporters/text.h"
 #include "parsers/cursor.h"
+#include "tail/stem.h"
 
 namespace gctail {
 namespace {
@@ -19,22 +20,36 @@ std::string wildcard_folders(const std::filesystem::path& pattern, const std::fi
   std::string name;
   auto part = folder.begin();
   for (auto wanted = pattern_folder.begin(); wanted != pattern_folder.end() && part != folder.end(); ++wanted, ++part) {
-    if (wanted->native().find_first_of("*?[") != std::string::npos) name += (name.empty() ? "" : "/") + part->native();
+    if (has_wildcard(wanted->native())) name += (name.empty() ? "" : "/") + part->native();
+  }
+  return name;
+}
+
+// "gc-%p.log" as "gc-.log". The pattern names its JVM the same before and after a file appears.
+std::string without_tokens(std::string name) {
+  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at)) {
+    Cursor token(std::string_view(name).substr(at + 1));
+    if (!token.eat("pid") && !token.eat("uid") && !token.eat("tick") && !token.eat("seq") && !token.eat("hn")) {
+      token.advance(1);
+    }
+    name.erase(at, name.size() - at - token.left());
   }
   return name;
 }
 
 std::string default_name(const std::string& source_path, const tail::Match& match) {
   if (source_path == kStandardInput) return "stdin";
-  const std::filesystem::path family = match.family_path;
-  // The kubelet numbers a container's runs: 0.log, 1.log.
-  const bool numbered = std::ranges::all_of(match.stem, is_digit);
-  const std::string folders = match.captures.empty() ? wildcard_folders(source_path, family) : "";
-  if (folders.empty()) return numbered ? family.parent_path().filename().native() : match.stem;
+  const std::string file_pattern = std::filesystem::path(source_path).filename();
+  const bool any_file = has_wildcard(file_pattern) || file_pattern.find('{') != std::string::npos;
+  const bool has_tokens = !any_file && file_pattern.find('%') != std::string::npos;
+  const std::string stem = has_tokens ? tail::stem_of(without_tokens(file_pattern)) : match.stem;
 
-  const bool any_file =
-      std::filesystem::path(source_path).filename().native().find_first_of("*?[") != std::string::npos;
-  return any_file && !numbered ? folders + '/' + match.stem : folders;
+  // The kubelet numbers a container's runs: 0.log, 1.log.
+  const bool numbered = std::ranges::all_of(stem, is_digit);
+  const std::filesystem::path family = match.family_path;
+  const std::string folders = match.captures.empty() ? wildcard_folders(source_path, family) : "";
+  if (folders.empty()) return numbered ? family.parent_path().filename().native() : stem;
+  return any_file && !numbered ? folders + '/' + stem : folders;
 }
 
 }  // namespace
@@ -48,6 +63,8 @@ std::string absolute_path(const std::string& path) {
   }
   return absolute;
 }
+
+bool has_wildcard(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }
 
 bool is_literal(const std::string& path) { return path == kStandardInput || tail::Pattern(path).is_literal(); }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "agent/checkpoint/records.h"
@@ -14,6 +15,8 @@ namespace gctail {
 
 // Absolute, so that one file has one name in a checkpoint and across sources.
 std::string absolute_path(const std::string& path);
+bool has_wildcard(std::string_view path);
+// Whether it names exactly one family.
 bool is_literal(const std::string& path);
 
 // `text` with each `{name}` replaced by that capture.

@@ -40,7 +40,7 @@ Source::Source(Roster& roster, config::Source settings, const std::optional<Sour
 // Whether the source stands for one JVM that should be there, and not for whatever turns up.
 bool Source::is_named() const {
   if (path().find('{') != std::string::npos) return false;
-  return literal_ || !settings_.name.empty() || path().find_first_of("*?[") == std::string::npos;
+  return literal_ || !settings_.name.empty() || !has_wildcard(path());
 }
 
 bool Source::adopt(Jvms& orphans) {

@@ -1,0 +1,105 @@
+"""The state folder, when things go wrong with it or around it."""
+from pathlib import Path
+
+import pytest
+
+from tests.e2e.harness import gctail
+from tests.e2e.harness.namespace import agent_after
+
+
+@pytest.fixture
+def state(lab):
+    return lab.folder / "state"
+
+
+def test_a_scraped_count_survives_a_kill_even_if_its_log_does_not(lab, log, state):
+    agent = lab.agent(log.path, "--state.dir", state)
+    log.start_jvm().pause()
+    log.pause()
+    agent.wait_for_pauses(2)
+    agent.kill()
+    log.path.write_text("")
+    log.start_jvm().pause()
+    scrape = lab.agent(log.path, "--state.dir", state).scrape()
+    assert scrape.value("gclog_pause_seconds_count") == 3
+    assert scrape.value("gclog_jvm_restarts_total") == 1
+
+
+def test_a_kill_before_any_scrape_loses_nothing(lab, log, state):
+    log.start_jvm().pause()
+    lab.agent(log.path, "--state.dir", state, ready=False).kill()
+    log.pause()
+    assert lab.agent(log.path, "--state.dir", state).scrape().value("gclog_pause_seconds_count") == 1
+
+
+@pytest.mark.parametrize("damage, cause", [
+    (lambda text: b"", "it is empty"),
+    (lambda text: text[:len(text) // 2], "cut short"),
+    (lambda text: bytes(len(text)), "does not start like a checkpoint"),
+    (lambda text: text.replace(b'"restarts":0', b'"restarts":7'), "checksum is wrong"),
+    (lambda text: text.replace(b'"gctail_checkpoint":1', b'"gctail_checkpoint":99'), "format version 99"),
+])
+def test_a_damaged_checkpoint_is_named_and_the_agent_runs(lab, log, state, damage, cause):
+    log.start_jvm().pause()
+    assert lab.agent(log.path, "--state.dir", state).stop() == 0
+    file = state / "checkpoint.jsonl"
+    file.write_bytes(damage(file.read_bytes()))
+    agent = lab.agent(log.path, "--state.dir", state)
+    log.pause()
+    assert agent.wait_for_pauses(1).value("gctail_checkpoint_failures_total") == 1
+    [complaint] = agent.complaints()
+    assert cause in complaint and str(file) in complaint
+
+
+def test_an_unwritable_folder_gets_one_message(lab, log, state):
+    state.mkdir(mode=0o555)
+    agent = lab.agent(log.path, "--state.dir", state, unprivileged=True)
+    log.start_jvm().pause()
+    assert agent.wait_for_pauses(1).value("gctail_checkpoint_failures_total") > 0
+    [complaint] = agent.complaints()
+    assert "Permission denied" in complaint
+    state.chmod(0o777)
+    agent.scrape()
+    agent.wait_for_output("the checkpoint is written again")
+
+
+def test_a_full_disk_keeps_the_last_checkpoint_and_the_agent(lab, log, state):
+    state.mkdir()
+    agent = agent_after(lab, f"mount -t tmpfs -o size=64k none {state}", log.path, "--state.dir", state)
+    inside = Path(f"/proc/{agent.popen.pid}/root{state}")
+    agent.scrape()
+    saved = (inside / "checkpoint.jsonl").read_bytes()
+    with pytest.raises(OSError):
+        (inside / "filler").write_bytes(bytes(1 << 20))
+    log.start_jvm().pause()
+    agent.wait_for_pauses(1)
+    [complaint] = agent.complaints()
+    assert "No space left on device" in complaint
+    assert (inside / "checkpoint.jsonl").read_bytes() == saved
+
+
+def test_changed_buckets_are_announced_and_no_count_falls(lab, log, state):
+    agent = lab.agent(log.path, "--state.dir", state)
+    log.start_jvm().pause(5)
+    agent.wait_for_pauses(1)
+    agent.stop()
+    agent = lab.agent(log.path, "--state.dir", state, config={"metrics": {"pause_buckets": [0.001, 0.07]}})
+    assert agent.scrape().value("gclog_pause_seconds_bucket", le="0.07") == 1
+    [complaint] = agent.complaints()
+    assert "buckets have changed" in complaint
+
+
+def test_two_agents_cannot_share_a_folder(lab, log, state):
+    lab.agent(log.path, "--state.dir", state)
+    second = gctail.run("--web.listen-address=127.0.0.1:0", log.path, "--state.dir", state)
+    assert second.returncode == 2
+    assert "in use by another gctail" in second.stderr
+
+
+def test_a_checkpoint_holds_no_log_text(lab, log, state):
+    agent = lab.agent(log.path, "--state.dir", state)
+    log.start_jvm().pause()
+    log.append("CommandLine flags: -Dpassword=swordfish\n-Dhalf.a.line=swordfish")
+    agent.wait_for_pauses(1)
+    agent.stop()
+    assert "swordfish" not in (state / "checkpoint.jsonl").read_text()
