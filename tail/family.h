@@ -11,7 +11,7 @@
 namespace gctail::tail {
 
 struct Member {
-  std::string path;
+  std::string path;  // empty for an open file that has lost its name
   Place place;
   FileInfo info;
 };

@@ -21,8 +21,7 @@ constexpr std::size_t kStepCost = 4096;  // what a step that reads nothing takes
 // Moves the mark over leading NULs, a buffer at a time. True once it stands at text, or at the end.
 bool skip_nuls(LogFile& file, FileMark& mark) {
   std::array<char, kReadBytes> buffer;
-  const bool is_still_nul =
-      mark.offset > 0 && file.read(mark.offset - 1, std::span(buffer).first(1)) == std::string_view("\0", 1);
+  const bool is_still_nul = mark.offset > 0 && is_nul_at(file, mark.offset - 1);
   const std::int64_t from = file.skip_hole(is_still_nul ? mark.offset : 0);
   const std::string_view bytes = file.read(from, std::span(buffer).first(from == 0 ? 2 : buffer.size())).value_or("");
   const std::size_t nuls = std::min(bytes.find_first_not_of('\0'), bytes.size());
@@ -54,6 +53,7 @@ class Follower::Impl {
   bool relocate_streams(Survey& survey);
   void accept(Survey& survey, Survey::Findings findings, const Listing& listing);
   std::optional<std::size_t> step(std::size_t limit, FollowSink& sink);
+  std::optional<std::size_t> read_history(std::size_t limit, FollowSink& sink);
   std::shared_ptr<LogFile> open(const Unread& unread);
   bool take_successor(FollowSink& sink);
   bool wait_for_successor();
@@ -189,10 +189,8 @@ bool Follower::Impl::fix_boundary(Survey& survey) {
 bool Follower::Impl::relocate_streams(Survey& survey) {
   for (Stream& stream : streams_) {
     if (!stream.file() && !survey.relocate(stream, streams_)) return false;
-    if (!stream.needs_framing()) continue;
-    std::vector<std::shared_ptr<LogFile>> earlier;
-    for (const FileMark& mark : stream.state().earlier_files) earlier.push_back(survey.find_content(mark));
-    stream.restore_framing(earlier);
+    if (stream.needs_framing())
+      stream.restore_framing([&survey](const FileMark& mark) { return survey.find_content(mark); });
   }
   return true;
 }
@@ -202,7 +200,7 @@ void Follower::Impl::accept(Survey& survey, Survey::Findings findings, const Lis
   if (!waiting_.successors.empty() && !findings.successors.empty()) {
     const FileMark& before = waiting_.successors.front().mark;
     FileMark& now = findings.successors.front().mark;
-    if (id_of(before) == id_of(now) && before.start == before.offset && now.offset == 0) now = before;
+    if (id_of(before) == id_of(now) && !has_content(before) && now.offset == 0) now = before;
   }
   waiting_ = std::move(findings);
   if (!waiting_.has_overwritten_file) is_overwrite_reported_ = false;
@@ -220,10 +218,7 @@ void Follower::Impl::accept(Survey& survey, Survey::Findings findings, const Lis
 
 // Does one piece of work and returns the bytes read; nothing if there was none to do.
 std::optional<std::size_t> Follower::Impl::step(std::size_t limit, FollowSink& sink) {
-  if (history_ && !history_->is_done()) return history_->read(limit, main(), sink);
-  if (history_) is_history_pending_ = false;
-  history_.reset();
-  if (is_history_pending_) return std::nullopt;
+  if (is_history_pending_) return read_history(limit, sink);
 
   for (std::size_t i = 0; i < streams_.size(); ++i) {
     Stream& stream = streams_[++turn_ % streams_.size()];
@@ -240,6 +235,17 @@ std::optional<std::size_t> Follower::Impl::step(std::size_t limit, FollowSink& s
   }
   if (is_scan_due_ || open_side_stream(sink) || take_successor(sink)) return 0;
   return std::nullopt;
+}
+
+std::optional<std::size_t> Follower::Impl::read_history(std::size_t limit, FollowSink& sink) {
+  if (!history_ || is_blocked_) return std::nullopt;
+  const std::size_t bytes = history_->is_done() ? 0 : history_->read(limit, main(), sink);
+  if (main() != nullptr && !main()->file()) is_scan_due_ = true;
+  if (history_->is_done()) {
+    history_.reset();
+    is_history_pending_ = false;
+  }
+  return bytes;
 }
 
 std::shared_ptr<LogFile> Follower::Impl::open(const Unread& unread) {
@@ -261,12 +267,12 @@ bool Follower::Impl::take_successor(FollowSink& sink) {
   const Role role = next.member.place.role;
   auto file = open(next);
   if (!file) return wait_for_successor();
-  if (next.mark.start == next.mark.offset && !skip_nuls(*file, next.mark)) return true;
+  if (!has_content(next.mark) && !skip_nuls(*file, next.mark)) return true;
   // A live file may have been copied and truncated while it waited, and then the copy comes first.
   if (role != Role::archive && !is_scan_fresh_) return is_scan_due_ = true;
   if (!file->is_gzip() && file->size() <= next.mark.offset) {
     waiting_.successors.erase(waiting_.successors.begin());
-    lookout_.hold_empty(std::move(file));
+    if (role != Role::archive) lookout_.hold_empty(std::move(file));
     return true;
   }
 
@@ -282,6 +288,7 @@ bool Follower::Impl::take_successor(FollowSink& sink) {
     stream->resume_in(std::move(file));
     stream->find_framing();
   }
+  if (next.is_copy) stream->note_copy();
   waiting_.successors.erase(waiting_.successors.begin());
   // An empty mark fits any file, so it is given content at once.
   if (stream->has_unread()) stream->read(FileMark::kOpeningBytes, sink);
@@ -392,7 +399,7 @@ void Follower::Impl::update_status() {
 
 FollowerState Follower::Impl::save() const {
   FollowerState state{.boundary_pending = is_boundary_pending_,
-                      .history_pending = is_history_pending_ && !(history_ && history_->is_done()),
+                      .history_pending = is_history_pending_,
                       .history_until = history_until_,
                       .finished_files = finished_.save()};
   for (const Stream& stream : streams_) state.streams.push_back(stream.save());

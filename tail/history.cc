@@ -12,7 +12,7 @@ History::History(const std::vector<Member>& members, const Ledger& finished, con
     : own_framer_(options.max_line_bytes) {
   const std::int64_t recent_bytes = options.history_bytes;
   const auto whole = [](const std::string& path, const FileMark& mark) {
-    const std::int64_t start = mark.start < mark.offset ? mark.start : 0;
+    const std::int64_t start = has_content(mark) ? mark.start : 0;
     return Part{.path = path, .id = id_of(mark), .text_start = start, .offset = start, .end = mark.offset};
   };
   const bool has_live = live != nullptr && live->file();
@@ -28,7 +28,7 @@ History::History(const std::vector<Member>& members, const Ledger& finished, con
   }
   if (!has_live) return;
   Part part = whole(live->file()->path(), live->mark());
-  part.file = live->file();
+  part.is_live = true;
   add(part, std::max(recent_bytes, kHeadBytes));
 }
 
@@ -66,11 +66,16 @@ void History::start(Part& part, Framer& framer, FollowSink& sink) {
 std::size_t History::read(std::size_t limit, Stream* live, FollowSink& sink) {
   Framer& framer = live != nullptr ? live->framer() : own_framer_;
   Part& part = parts_.front();
-  if (!part.file) part.file = LogFile::open(part.path, part.id);
+  if (part.is_live) {
+    part.file = live->file();  // after a truncation, its copy
+  } else if (!part.file) {
+    part.file = LogFile::open(part.path, part.id);
+  }
   std::array<char, kReadBytes> buffer;
   const std::size_t size = std::min({limit, buffer.size(), static_cast<std::size_t>(part.end - part.offset)});
   const std::string_view bytes =
       part.file ? part.file->read(part.offset, std::span(buffer).first(size)).value_or("") : "";
+  if (part.is_live && part.file && !live->verify()) return 0;
   if (!bytes.empty()) {
     sink.on_origin({.history = true, .written_by = part.file->info().modified});
     if (!part.is_started) start(part, framer, sink);

@@ -37,6 +37,7 @@ class History {
     std::int64_t offset = 0;
     std::int64_t end = 0;
     bool reaches_end = false;  // of its file, so that the next part follows without a gap
+    bool is_live = false;
     bool is_started = false;
   };
 

@@ -44,6 +44,11 @@ std::int64_t start_of_text(LogFile& file) {
 
 }  // namespace
 
+bool is_nul_at(LogFile& file, std::int64_t offset) {
+  std::array<char, 1> byte{'x'};
+  return file.read(offset, byte) && byte[0] == '\0';
+}
+
 bool is_plausible(const FileMark& mark) {
   return mark.start >= 0 && mark.start <= mark.offset && mark.offset < std::int64_t{1} << 60;
 }
@@ -100,7 +105,9 @@ Likeness compare_head(LogFile& file, const FileMark& mark) {
   // Less than the opening holds no event, so it may as well be the same.
   const bool opens_alike =
       std::ssize(*head) < FileMark::kOpeningBytes || crc(head->substr(0, FileMark::kOpeningBytes)) == mark.opening_crc;
-  return opens_alike && !head->empty() ? Likeness::shorter : Likeness::different;
+  if (!opens_alike || head->find_first_not_of('\0') == std::string_view::npos) return Likeness::different;
+  const bool has_same_hole = mark.start == 0 || is_nul_at(file, mark.start - 1);
+  return has_same_hole ? Likeness::shorter : Likeness::different;
 }
 
 Likeness compare(LogFile& file, const FileMark& mark) {

@@ -17,6 +17,7 @@ enum class Likeness : std::uint8_t {
 };
 
 inline FileId id_of(const FileMark& mark) { return {mark.inode, mark.born}; }
+inline bool has_content(const FileMark& mark) { return mark.offset > mark.start; }
 // Is so much marked that no other run of a JVM will have written the same?
 inline bool is_distinctive(const FileMark& mark) {
   return mark.offset - mark.start >= FileMark::kHeadBytes + FileMark::kTailBytes;
@@ -24,6 +25,8 @@ inline bool is_distinctive(const FileMark& mark) {
 // False for numbers that no file could have given.
 bool is_plausible(const FileMark& mark);
 bool is_plausible(const StreamState& state);
+
+bool is_nul_at(LogFile& file, std::int64_t offset);
 
 // A mark that says nothing about content.
 FileMark mark_at(FileId id, std::int64_t offset);

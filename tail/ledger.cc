@@ -20,8 +20,7 @@ std::optional<FileMark> progress_in(LogFile& file, const FileMark& mark) {
 // For a file that may be a copy, compressed or not. Runs of a JVM begin alike, so a short mark is believed only if its
 // own file has gone.
 std::optional<FileMark> progress_in_copy(LogFile& file, FileMark mark, bool is_gone) {
-  if (mark.offset == mark.start || !(is_distinctive(mark) || (is_gone && file.size() <= mark.offset)))
-    return std::nullopt;
+  if (!has_content(mark) || !(is_distinctive(mark) || (is_gone && file.size() <= mark.offset))) return std::nullopt;
   if (file.is_gzip() && file.size() == mark.offset) {
     if (compare_head(file, mark) != Likeness::covers) return std::nullopt;
   } else if (file.size() < mark.offset || compare(file, mark) != Likeness::covers) {
@@ -63,7 +62,9 @@ void Ledger::take_stock(const std::vector<Member>& members) {
   if (members.empty()) return;  // perhaps a volume is not mounted
   std::size_t gone = 0;
   for (Entry& entry : entries_) {
-    const bool is_there = std::ranges::count(members, id_of(entry.mark), [](const Member& m) { return m.info.id; }) > 0;
+    const auto member = std::ranges::find(members, id_of(entry.mark), [](const Member& m) { return m.info.id; });
+    const bool is_there = member != members.end();
+    entry.has_name = is_there && !member->path.empty();
     entry.absences = is_there ? 0 : std::min(entry.absences + 1, kAbsencesToForget);
     if (entry.absences == kAbsencesToForget) ++gone;
   }
@@ -78,7 +79,7 @@ std::optional<FileMark> Ledger::recognise(LogFile& file, Role role) {
   }
   std::optional<FileMark> best;
   for (const Entry& entry : entries_) {
-    const bool is_gone = entry.absences > 0;
+    const bool is_gone = !entry.has_name;
     if (role != Role::archive && !(is_gone && is_distinctive(entry.mark))) continue;
     const auto mark = progress_in_copy(file, entry.mark, is_gone);
     if (mark && (!best || mark->offset > best->offset)) best = mark;

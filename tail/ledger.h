@@ -36,6 +36,7 @@ class Ledger {
   struct Entry {
     FileMark mark;
     std::optional<FileInfo> seen;
+    bool has_name = true;
     int absences = 0;  // from successive listings
   };
 

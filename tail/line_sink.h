@@ -11,7 +11,7 @@ class LineSink {
 
   // Without its ending; valid only during the call.
   virtual void on_line(std::string_view line) = 0;
-  // A line was dropped, being over the limit or never finished. `head` is its first bytes.
+  // A line was dropped, being over the limit or never finished. `head` is its first bytes, where they are known.
   virtual void on_dropped_line(std::string_view head) = 0;
 };
 

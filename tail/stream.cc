@@ -70,7 +70,7 @@ void Stream::resume_in(std::shared_ptr<LogFile> file) {
 bool Stream::has_gap_before(const LogFile& next, const FileMark& mark, Role role) const {
   if (has_lost_ || state_.size > state_.file.offset) return true;
   // JDK 8 writes on at its old offset, so the length of the hole says how much it had written.
-  if (mark.offset == mark.start && mark.start > 0) return mark.start != state_.file.offset;
+  if (!has_content(mark) && mark.start > 0) return mark.start != state_.file.offset;
   const bool is_gone = !file_ || !file_->info().is_linked;
   if (!is_gone || state_.copied || role == Role::base || role == Role::current) return false;
   // The ring has come round. Only a file born as the last one ended shows that nothing lay between them.
@@ -81,7 +81,7 @@ bool Stream::has_gap_before(const LogFile& next, const FileMark& mark, Role role
 
 // Only copytruncate cuts a line in two and keeps both halves.
 bool Stream::continues_line(LogFile& next, const FileMark& mark) const {
-  if (!framer_.is_mid_line() || mark.offset != mark.start) return false;
+  if (!framer_.is_mid_line() || has_content(mark)) return false;
   if (mark.start > 0) return mark.start == state_.file.offset;
   std::array<char, 128> head{};
   return state_.copied && !starts_afresh(next.read(0, head).value_or(""), framer_.unfinished_line());
@@ -91,6 +91,7 @@ void Stream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role r
   if (file_) file_->refresh();
   const bool is_lost = has_gap_before(*file, mark, role);
   sink.on_origin(origin());
+  if (std::exchange(has_forgotten_line_, false)) sink.on_dropped_line({});
   if (is_lost) {
     framer_.abandon(sink);
   } else if (!continues_line(*file, mark)) {
@@ -104,11 +105,11 @@ void Stream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role r
   if (framer_.save().held_bytes == 0) state_.earlier_files.clear();
   state_.file = mark;
   state_.size = 0;
-  state_.copied = state_.copied && role == Role::archive;  // the next of several copies
+  state_.copied = false;
   has_lost_ = false;
   last_growth_ = Clock::now();
   resume_in(std::move(file));
-  if (mark.offset > mark.start) find_framing();
+  if (has_content(mark)) find_framing();
 }
 
 bool Stream::fail() {
@@ -163,28 +164,27 @@ std::size_t Stream::read(std::size_t limit, FollowSink& sink) {
   advance(state_.file, *bytes);
   last_growth_ = Clock::now();
   sink.on_origin(origin());
+  if (std::exchange(has_forgotten_line_, false)) sink.on_dropped_line({});
   framer_.feed(bytes->substr(overlap), sink);
   return bytes->size() - overlap;
 }
 
-void Stream::restore_framing(const std::vector<std::shared_ptr<LogFile>>& earlier_files) {
+void Stream::restore_framing(const FileFinder& find) {
   needs_framing_ = false;
+  std::vector<FileMark> marks = state_.earlier_files;
+  marks.push_back(state_.file);
   std::int64_t missing = std::clamp<std::int64_t>(state_.framing.held_bytes, 0, kMaxHeldBytes);
   std::string held;
-  LogFile* file = file_.get();
-  const FileMark* mark = &state_.file;
-  for (std::size_t earlier = earlier_files.size();; --earlier) {
-    const std::int64_t size = earlier == 0 ? missing : std::min(missing, mark->offset - mark->start);
-    if (!prepend_marked(file, *mark, size, held)) break;
+  for (auto mark = marks.rbegin(); mark != marks.rend() && missing > 0; ++mark) {
+    const std::int64_t size = mark + 1 == marks.rend() ? missing : std::min(missing, mark->offset - mark->start);
+    const auto file = mark == marks.rbegin() && file_ ? file_ : find(*mark);
+    if (!prepend_marked(file.get(), *mark, size, held)) break;
     missing -= size;
-    if (earlier == 0) break;
-    file = earlier_files[earlier - 1].get();
-    mark = &state_.earlier_files[earlier - 1];
   }
   if (missing == 0) return framer_.restore(state_.framing, held);
   // The start of the line is gone, so its rest must not pass for a line.
   framer_.start_mid_line(state_.framing.encoding);
-  has_lost_ = !file_;
+  has_forgotten_line_ = missing > 2;  // more than a line ending
 }
 
 void Stream::find_framing() {

@@ -3,9 +3,10 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "tail/family.h"
 #include "tail/follow_sink.h"
@@ -52,9 +53,10 @@ class Stream {
   // Returns the bytes read. The file is closed on an error or a truncation.
   std::size_t read(std::size_t limit, FollowSink& sink);
 
-  // After a restore, the unfinished line has to be read again, perhaps from `earlier_files` too.
+  // After a restore, the unfinished line has to be read again, perhaps from other files too.
+  using FileFinder = std::function<std::shared_ptr<LogFile>(const FileMark&)>;
   bool needs_framing() const { return needs_framing_; }
-  void restore_framing(const std::vector<std::shared_ptr<LogFile>>& earlier_files);
+  void restore_framing(const FileFinder& find);
   // For a mark that was not reached by this stream's own reading.
   void find_framing();
 
@@ -74,6 +76,7 @@ class Stream {
   bool needs_framing_ = true;
   bool is_at_gzip_end_ = false;
   bool has_lost_ = false;
+  bool has_forgotten_line_ = false;  // unfinished at the checkpoint, and gone since
 };
 
 // The encoding that the first bytes from `start` show; UTF-8 if they show none.

@@ -102,7 +102,7 @@ bool Survey::relocate(Stream& stream, const std::vector<Stream>& streams) {
       return true;
     }
   }
-  return stream.mark().offset == stream.mark().start || relocate_to_copy(stream, streams);
+  return !has_content(stream.mark()) || relocate_to_copy(stream, streams);
 }
 
 bool Survey::relocate_to_copy(Stream& stream, const std::vector<Stream>& streams) {
@@ -123,7 +123,8 @@ bool Survey::relocate_to_copy(Stream& stream, const std::vector<Stream>& streams
     const Likeness likeness = compare(*file, mark);
     if (likeness == Likeness::covers && (!best || is_copy_of(*best, *file))) best = file;
     // The JVM wrote on between the copy and the truncation, and that was read in time.
-    if (likeness == Likeness::shorter && is_first && is_archive && (was_truncated || file->is_gzip())) {
+    const bool is_evidence = !stream.state().copied || file->size() - mark.start >= FileMark::kOpeningBytes;
+    if (likeness == Likeness::shorter && is_first && is_evidence && is_archive && (was_truncated || file->is_gzip())) {
       finished_.add(mark_end(*file), file->info());
       stream.note_copy();
     }
@@ -149,14 +150,16 @@ std::shared_ptr<LogFile> Survey::find_content(const FileMark& mark) {
 bool Survey::is_copy(LogFile& file, std::vector<Stream>& streams) {
   for (Stream& stream : streams) {
     if (!stream.file() || stream.file()->is_gzip() || !is_copy_of(file, *stream.file())) continue;
-    if (file.size() <= stream.mark().offset) finished_.add(mark_end(file), file.info());
+    const FileMark end = mark_end(file);
+    if (has_content(end) && end.offset <= stream.mark().offset) finished_.add(end, file.info());
     if (!file.is_gzip()) stream.note_copy();
     return true;
   }
   return std::ranges::any_of(members_, [&](const Member& member) {
     const Role role = member.place.role;
-    if ((role != Role::base && role != Role::current) || is_being_read(member.info.id, streams)) return false;
-    const auto original = LogFile::open(member.path, member.info.id);
+    const bool may_be_original = role == Role::base || role == Role::current || member.path.empty();
+    if (!may_be_original || member.info.id == file.info().id || is_being_read(member.info.id, streams)) return false;
+    const auto original = open(member);
     return original && is_copy_of(file, *original);
   });
 }
@@ -182,6 +185,10 @@ std::optional<Unread> Survey::examine(const Member& member, std::vector<Stream>&
     return std::nullopt;
   }
   if (member.place.role == Role::archive && is_copy(*file, streams)) return std::nullopt;
+  // An archive made by renaming is older than the base.
+  unread.is_copy = member.place.role == Role::archive && std::ranges::any_of(members_, [&member](const Member& other) {
+                     return other.place.role == Role::base && other.info.id.born < member.info.id.born;
+                   });
   return unread;
 }
 

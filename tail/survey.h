@@ -20,6 +20,7 @@ struct Unread {
   Member member;
   FileMark mark;  // where to start
   std::int64_t size = 0;
+  bool is_copy = false;  // of what the base held before it was truncated
 };
 
 class Survey {

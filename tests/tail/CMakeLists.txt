@@ -1,0 +1,14 @@
+find_package(ZLIB REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+
+gctail_test(tail
+  SOURCES
+    follower_test.cc
+    framer_test.cc
+    model_test.cc
+    pattern_test.cc
+    rings_test.cc
+    rotators_test.cc
+    whole_file_test.cc
+  LIBRARIES gctail_tail rapidcheck ZLIB::ZLIB
+)

@@ -1,0 +1,35 @@
+// The property that the unit tests and the fuzzer share: framing does not depend on how the bytes arrive.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "tail/framer.h"
+
+namespace gctail::tail {
+
+// The lines of `bytes`; a dropped one is "!" and its head. With `restores`, a new Framer takes over after each chunk.
+inline std::vector<std::string> frame(std::string_view bytes, std::size_t max_line_bytes, std::size_t chunk_bytes,
+                                      bool restores = false) {
+  struct Transcript final : LineSink {
+    void on_line(std::string_view line) override { lines.emplace_back(line); }
+    void on_dropped_line(std::string_view head) override { lines.push_back("!" + std::string(head)); }
+    std::vector<std::string> lines;
+  } transcript;
+  Framer framer(max_line_bytes);
+  for (std::size_t fed = 0; fed < bytes.size();) {
+    const std::string_view chunk = bytes.substr(fed, chunk_bytes);
+    framer.feed(chunk, transcript);
+    fed += chunk.size();
+    if (!restores) continue;
+    const FramerState state = framer.save();
+    const auto held = static_cast<std::size_t>(state.held_bytes);
+    framer = Framer(max_line_bytes);
+    framer.restore(state, bytes.substr(fed - held, held));
+  }
+  framer.finish(transcript);
+  return transcript.lines;
+}
+
+}  // namespace gctail::tail
