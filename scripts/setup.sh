@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build libboost1.81-dev libboost-json1.81-dev pro
 demo_packages=(openjdk-17-jdk-headless curl)
 unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 end_to_end_packages=("${demo_packages[@]}" openssl python3-pytest python3-yaml libpopt0) # libpopt0 is for logrotate
-lint_packages=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3-pytest)
+lint_packages=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3-pytest python3-typeshed)
 record_packages=(openjdk-17-jdk-headless python3 locales)
 # Installing these would start a service or a timer, so they are only unpacked.
 service_packages=(prometheus logrotate)

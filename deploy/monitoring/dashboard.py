@@ -1,0 +1,146 @@
+"""What the Grafana dashboard shows. Queries are written without the variables' matchers; panels.py adds them."""
+from deploy.monitoring.panels import (DATASOURCE, JVM_LEGEND, VARIABLES, Json, chart, heatmap, lay_out, selected, table)
+
+UID = "gctail"
+
+NEEDS_GC = "Needs -Xlog:gc* (JDK 8: -XX:+PrintGCDetails)"
+NEEDS_SAFEPOINTS = "Needs -Xlog:safepoint (JDK 8: -XX:+PrintGCApplicationStoppedTime)"
+NEEDS_SOURCE = "No JVM matches: check the variables and the scrape job"
+
+TIME_LOST = "Time lost"
+
+
+def _link_to_jvm() -> Json:
+    chosen = {"instance": "instance", "pod": "pod_link", "jvm": "jvm"}
+    query = "&".join(f"var-{variable}=${{__data.fields.{field}}}" for variable, field in chosen.items())
+    return {"title": "Show this JVM",
+            "url": f"/d/{UID}?${{datasource:queryparam}}&${{job:queryparam}}&{query}&${{__url_time_range}}"}
+
+
+def _coloured(warning: float, critical: float) -> Json:
+    steps = [{"color": "text", "value": None}, {"color": "orange", "value": warning},
+             {"color": "red", "value": critical}]
+    return {"thresholds": {"mode": "absolute", "steps": steps}, "color": {"mode": "thresholds"},
+            "custom.cellOptions": {"type": "color-text"}}
+
+
+def _fleet() -> Json:
+    # `+ 0` drops the metric's name, which would keep rows apart. `pod_link` gives the link a value outside Kubernetes.
+    source = 'label_replace(label_replace(gclog_source_up + 0, "pod_link", "All", "pod", ""), ' \
+             '"pod_link", "$1", "pod", "(.+)")'
+    states = {"0": {"text": "down", "color": "red"}, "1": {"text": "up", "color": "green"}}
+    return table(
+        "JVMs, worst first", "Time lost and the longest pause cover the dashboard's time range.",
+        ["gclog_jvm_info + 0",
+         "sum without (kind) (rate(gclog_pause_seconds_sum[$__range]))",
+         "max_over_time(gclog_pause_max_seconds[$__range])",
+         "round(sum without (trigger) (increase(gclog_full_gcs_total[24h])))",
+         "gclog_heap_live_bytes / gclog_heap_max_bytes",
+         source],
+        names={"jvm": "jvm", "instance": "instance", "namespace": "namespace", "pod": "pod", "collector": "Collector",
+               "version": "JDK", "Value #B": TIME_LOST, "Value #C": "Longest pause", "Value #D": "Full GCs in 24 h",
+               "Value #E": "Live / max", "Value #F": "Source"},
+        hidden=["Time", "Value #A", "job", "format"],
+        styles={"jvm": {"links": [_link_to_jvm()]},
+                "pod_link": {"custom.hidden": True},
+                TIME_LOST: {"unit": "percentunit", "decimals": 2, **_coloured(0.1, 0.25)},
+                "Longest pause": {"unit": "s", **_coloured(1, 5)},
+                "Live / max": {"unit": "percentunit", "decimals": 0, **_coloured(0.85, 0.9)},
+                "Source": {"mappings": [{"type": "value", "options": states}],
+                           "custom.cellOptions": {"type": "color-text"}}},
+        sort_by=TIME_LOST, empty="Live / max is blank until the old generation is collected and -Xmx is known")
+
+
+def _quantile(share: float) -> str:
+    return f"histogram_quantile({share}, sum without (kind) (rate(gclog_pause_seconds_bucket[$rate])))"
+
+
+ROWS = {
+    "Fleet": [_fleet()],
+    "Pauses": [
+        chart("Longest pause", "The exact maximum over the agent's sliding window, and a pause that has not ended.",
+              "s", {"longest": "max_over_time(gclog_pause_max_seconds[$rate]) > 0",
+                    "in progress": "max_over_time(gclog_pause_in_progress_seconds[$rate]) > 0"},
+              "No pauses. ZGC logs them only with -Xlog:gc*", logarithmic=True),
+        heatmap("Pause lengths", "Pauses of all chosen JVMs by length. ZGC logs them only with -Xlog:gc*.",
+                "sum by (le) (increase(gclog_pause_seconds_bucket[$rate]))", NEEDS_GC),
+        chart("Time lost by kind", "Share of wall time in stop-the-world pauses.", "percentunit",
+              {"{{kind}}": "rate(gclog_pause_seconds_sum[$rate])"}, NEEDS_GC, stacked=True),
+        chart("Pause percentiles", "Estimated from buckets: for the worst case, trust the longest pause.", "s",
+              {"p50": _quantile(0.5), "p99": _quantile(0.99)}, NEEDS_GC, logarithmic=True),
+    ],
+    "Heap": [
+        chart("Heap", "Live is the heap after the last collection that covered the old generation; max is -Xmx.",
+              "bytes", {"before": 'gclog_heap_before_bytes{area="heap"}',
+                        "after": 'gclog_heap_after_bytes{area="heap"}',
+                        "live": "gclog_heap_live_bytes",
+                        "committed": 'gclog_heap_committed_bytes{area="heap"}',
+                        "max": "gclog_heap_max_bytes"}, NEEDS_GC),
+        chart("Old, humongous and metaspace", "In use after the last collection.", "bytes",
+              {"{{area}}": 'gclog_heap_after_bytes{area=~"old|humongous|metaspace"}'}, NEEDS_GC),
+        chart("Allocation and promotion", "Derived from consecutive collections.", "binBps",
+              {"allocated": "rate(gclog_allocated_bytes_total[$rate])",
+               "promoted": "rate(gclog_promoted_bytes_total[$rate])"}, NEEDS_GC),
+    ],
+    "Causes": [
+        chart("Collections by cause", "Pauses a minute.", "opm",
+              {"{{kind}}: {{cause}}": "60 * rate(gclog_collections_total[$rate])"}, NEEDS_GC, stacked=True),
+        chart("Failures", "Times a minute that the collector could not keep up.", "opm",
+              {"{{type}}": "60 * rate(gclog_failures_total[$rate]) > 0"}, "None logged; -Xlog:gc* shows them all"),
+        chart("Allocation stalls", "Seconds that threads wait for free memory, each second.", "s",
+              {"": "rate(gclog_allocation_stall_seconds_sum[$rate])"}, "Only for -XX:+UseZGC, with -Xlog:gc"),
+        chart("Time in concurrent cycles", "Near 100%, the collector has no slack left.", "percentunit",
+              {"": "rate(gclog_concurrent_seconds_total[$rate])"}, "No concurrent cycle logged. " + NEEDS_GC),
+    ],
+    "Environment": [
+        chart("Wall and CPU time of pauses", "Real above user plus sys means that GC threads wait for the host.",
+              "percentunit", {"real": "rate(gclog_pause_real_seconds_total[$rate])",
+                              "{{mode}}": "rate(gclog_pause_cpu_seconds_total[$rate])"},
+              NEEDS_GC + "; ZGC and Shenandoah log no CPU time"),
+        chart("Time in safepoints", "Share of wall time with all threads stopped.", "percentunit",
+              {"GC": 'rate(gclog_safepoint_seconds_total{gc="true"}[$rate])',
+               "not GC": 'rate(gclog_safepoint_seconds_total{gc="false"}[$rate])'}, NEEDS_SAFEPOINTS),
+        chart("Time to reach a safepoint", "The longest wait for all threads to stop, and the longest stop without GC.",
+              "s", {"reaching": "max_over_time(gclog_safepoint_reach_max_seconds[$rate])",
+                    "not GC": "max_over_time(gclog_safepoint_non_gc_max_seconds[$rate])"}, NEEDS_SAFEPOINTS),
+    ],
+    "Agent": [
+        chart("Lag", "Bytes on disk that are not read yet.", "bytes", {"": "gclog_lag_bytes"}, NEEDS_SOURCE),
+        chart("Lost events", "Events a minute that could not be counted.", "opm",
+              {"{{reason}}": "60 * rate(gclog_lost_events_total[$rate])"}, NEEDS_SOURCE),
+        chart("Age of the last event", "An idle JVM does not collect, so age alone is no fault.", "s",
+              {"": "time() - gclog_last_event_timestamp_seconds"}, "No event yet. " + NEEDS_GC),
+    ],
+}
+
+
+def _variable(name: str) -> Json:
+    """All is `.*`, which also matches where the label does not exist."""
+    query = selected(f"label_values(gclog_source_up, {name})", VARIABLES[:VARIABLES.index(name)])
+    return {"type": "query", "name": name, "datasource": DATASOURCE, "query": query, "refresh": 2, "sort": 1,
+            "multi": True, "includeAll": True, "allValue": ".*", "current": {"text": "All", "value": "$__all"}}
+
+
+def _annotation(name: str, colour: str, counter: str, text: str) -> Json:
+    return {"name": name, "datasource": DATASOURCE, "enable": True, "iconColor": colour, "titleFormat": name,
+            "textFormat": text, "expr": selected(f"increase({counter}[$rate]) > 0")}
+
+
+def dashboard() -> Json:
+    datasource = {"type": "datasource", "name": "datasource", "label": "Data source", "query": "prometheus"}
+    return {
+        "uid": UID,
+        "title": "JVM garbage collection",
+        "description": "Pauses and heap from GC logs, as exported by gctail.",
+        "tags": ["gctail", "jvm"],
+        "schemaVersion": 39,
+        "graphTooltip": 1,
+        "refresh": "1m",
+        "time": {"from": "now-3h", "to": "now"},
+        "templating": {"list": [datasource, *map(_variable, VARIABLES)]},
+        "annotations": {"list": [
+            _annotation("JVM restart", "blue", "gclog_jvm_restarts_total", JVM_LEGEND),
+            _annotation("Full GC", "red", "gclog_full_gcs_total", "{{trigger}} " + JVM_LEGEND),
+        ]},
+        "panels": lay_out(ROWS),
+    }
