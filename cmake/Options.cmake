@@ -3,6 +3,7 @@
 find_package(GTest CONFIG QUIET)
 option(GCTAIL_TESTS "Build the tests (on where GoogleTest is installed)" ${GTest_FOUND})
 option(GCTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GCTAIL_FUZZ "Build the libFuzzer targets; needs clang and GCTAIL_SANITIZE" OFF)
 option(GCTAIL_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +21,10 @@ if(GCTAIL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(GCTAIL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # gctail_library(NAME SOURCE...) makes the target gctail_NAME for the source folder NAME.

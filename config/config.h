@@ -53,7 +53,7 @@ struct Limits {
 struct Discovery {
   bool inotify = true;
   Duration poll_interval = std::chrono::seconds(1);
-  Duration deleted_grace = std::chrono::minutes(5);
+  Duration deleted_grace = std::chrono::minutes(2);
   Duration idle_timeout = Duration::zero();  // zero: an idle JVM is kept
 
   bool operator==(const Discovery&) const = default;

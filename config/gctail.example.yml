@@ -42,7 +42,7 @@ limits:
 discovery:
   inotify: true
   poll_interval: 1s  # files are also polled, for filesystems on which inotify stays silent
-  deleted_grace: 5m  # how long a discovered JVM's series outlive its log
+  deleted_grace: 2m  # how long a discovered JVM's series outlive its log
   idle_timeout: 0    # drop a discovered JVM whose log is silent this long; 0 keeps it
 
 web:

@@ -3,11 +3,12 @@
 # The Debian packages that each job needs, and how to get them.
 
 build_packages=(g++ cmake ninja-build libboost1.81-dev libboost-json1.81-dev prometheus-cpp-dev libyaml-cpp-dev
-  libfmt-dev libcli11-dev zlib1g-dev libssl-dev libcrypt-dev)
+  libcli11-dev zlib1g-dev libssl-dev libcrypt-dev)
 demo_packages=(openjdk-17-jdk-headless curl)
 unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 end_to_end_packages=("${demo_packages[@]}" openssl python3-pytest python3-yaml libpopt0) # libpopt0 is for logrotate
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3-pytest python3-typeshed)
+fuzz_packages=(clang-19 libclang-rt-19-dev)
 record_packages=(openjdk-17-jdk-headless python3 locales)
 # Installing these would start a service or a timer, so they are only unpacked.
 service_packages=(prometheus logrotate)

@@ -3,13 +3,13 @@ option(GCTAIL_TLS "Serve HTTPS, with OpenSSL" ON)
 find_package(Boost 1.81 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_library(CRYPT_ARCHIVE NAMES libcrypt.a crypt REQUIRED)
+find_library(CRYPT_LIBRARY NAMES crypt REQUIRED)
 
 add_library(gctail_http STATIC
   channel.cc connection.cc passwords.cc reply.cc request_parser.cc security.cc server.cc web_config.cc)
 target_link_libraries(gctail_http
   PUBLIC Boost::headers gctail_config
-  PRIVATE Threads::Threads ZLIB::ZLIB "${CRYPT_ARCHIVE}")
+  PRIVATE Threads::Threads ZLIB::ZLIB "${CRYPT_LIBRARY}")
 
 # As in gctail_library, the include path holds a link to this folder alone.
 set(view "${PROJECT_BINARY_DIR}/include/http")

@@ -1,0 +1,46 @@
+// Any bytes as a checkpoint: it is refused, or it can be exported and saved again.
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "agent/checkpoint/format.h"
+#include "agent/settings.h"
+
+namespace gctail {
+namespace {
+
+std::string encode(const FleetRecord& fleet) {
+  checkpoint::Encoder encoder;
+  for (const auto& source : fleet.sources) encoder.add(source);
+  for (const auto& jvm : fleet.jvms) encoder.add(jvm);
+  for (const auto& log : fleet.dormant) encoder.add(log);
+  return std::move(encoder).finish();
+}
+
+void load(std::string_view text) {
+  FleetRecord fleet;
+  try {
+    // The fuzzer cannot forge a checksum, so most inputs go past it.
+    fleet = text.starts_with("{\"gctail") ? checkpoint::decode(text) : checkpoint::decode_records(text);
+  } catch (const std::runtime_error&) {
+    return;
+  }
+  const std::string saved = encode(fleet);
+  if (encode(checkpoint::decode(saved)) != saved) std::abort();
+
+  const Labels labels;
+  for (JvmRecord& jvm : fleet.jvms) {
+    apply_buckets({}, jvm.totals);
+    const JvmView view{.labels = &labels, .totals = &jvm.totals};
+    std::string page;
+    write_jvm_metrics(page, {&view, 1}, {.sub_phases = true, .workers = true, .ages = true});
+  }
+}
+
+}  // namespace
+}  // namespace gctail
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  gctail::load({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
