@@ -4,6 +4,7 @@
 // whichever comes: a JVM prints them in its locale, and changes over within one log. No result exceeds kMaxQuantity.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -40,7 +41,9 @@ class Cursor {
     return true;
   }
   void skip_spaces() {
-    while (!done() && (*at_ == ' ' || *at_ == '\t')) ++at_;
+    const char* next = at_;
+    while (next != end_ && (*next == ' ' || *next == '\t')) ++next;
+    at_ = next;
   }
   bool skip_past(std::string_view text) {
     const std::size_t found = rest().find(text);
@@ -50,10 +53,10 @@ class Cursor {
   }
   // The text before the next `stop`, which is consumed too.
   std::optional<std::string_view> until(char stop) {
-    const std::size_t found = rest().find(stop);
-    if (found == std::string_view::npos) return std::nullopt;
+    const char* found = find(stop);
+    if (found == end_) return std::nullopt;
     const std::string_view text(at_, found);
-    at_ += found + 1;
+    at_ = found + 1;
     return text;
   }
 
@@ -76,14 +79,29 @@ class Cursor {
   }
 
   // A number and its unit: "4.211ms", "0.5 secs", "117 us".
-  std::optional<Nanos> duration() { return quantity(&Cursor::time_unit); }
+  std::optional<Nanos> duration() { return quantity<&Cursor::time_unit>(); }
 
   // A number and its unit: "512K", "24.0M", "0.0B", "65536KB".
-  std::optional<Bytes> size() { return quantity(&Cursor::size_unit); }
+  std::optional<Bytes> size() { return quantity<&Cursor::size_unit>(); }
 
  private:
   static constexpr int kMaxDigits = 18;
   static constexpr std::int64_t kBillion = 1'000'000'000;
+
+  // Eight bytes at a time: fields are too short to repay a call to memchr.
+  const char* find(char wanted) const {
+    constexpr std::uint64_t kOnes = 0x0101010101010101;
+    const char* next = at_;
+    for (; std::endian::native == std::endian::little && end_ - next >= 8; next += 8) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, next, sizeof word);
+      word ^= kOnes * static_cast<unsigned char>(wanted);
+      const std::uint64_t zero_bytes = (word - kOnes) & ~word & kOnes << 7;
+      if (zero_bytes != 0) return next + std::countr_zero(zero_bytes) / 8;
+    }
+    while (next != end_ && *next != wanted) ++next;
+    return next;
+  }
 
   // In billionths; further digits are passed over.
   std::int64_t fraction() {
@@ -106,16 +124,18 @@ class Cursor {
     std::int64_t value = 0;
     if (__builtin_mul_overflow(whole, unit, &value) || value > kMaxQuantity - unit) return std::nullopt;
     at_ = next.at_;
+    if (billionths == 0) return value;
     return value + billionths * (unit / kBillion) + (billionths * (unit % kBillion) + kBillion / 2) / kBillion;
   }
 
-  std::optional<std::int64_t> quantity(std::int64_t (Cursor::*read_unit)()) {
+  template <std::int64_t (Cursor::*ReadUnit)()>
+  std::optional<std::int64_t> quantity() {
     Cursor next = *this;
     const auto whole = next.integer();
     if (!whole) return std::nullopt;
     const std::int64_t billionths = next.fraction();
     next.eat(' ');
-    const std::int64_t unit = (next.*read_unit)();
+    const std::int64_t unit = (next.*ReadUnit)();
     if (unit == 0) return std::nullopt;
     return accept(next, *whole, billionths, unit);
   }

@@ -1,7 +1,5 @@
 #include "parsers/unified/cms.h"
 
-#include <algorithm>
-
 #include "parsers/unified/concurrent.h"
 #include "parsers/unified/run.h"
 
@@ -47,8 +45,8 @@ void Cms::complete(Memory& memory) {
   const Usage& young = memory.areas[Area::young];
   const Usage& old = memory.areas[Area::old];
   if (young.before && old.before && young_after && old_after) {
-    const auto growth = [](Bytes from, Bytes to) { return to - std::clamp<Bytes>(from, 0, to); };
-    memory.allocated = growth(*young_after, *young.before) + growth(*old_after, *old.before);
+    const auto growth = [](Bytes from, Bytes to) { return from >= 0 && from < to ? to - from : 0; };
+    memory.allocated = saturating_add(growth(*young_after, *young.before), growth(*old_after, *old.before));
   }
   young_after = young.after;
   old_after = old.after;

@@ -38,7 +38,7 @@ Outcome unlisted_phase(Run& run, Line& line) {
     return Outcome::unrecognised;
   }
   if (!record.duration) return Outcome::ignored;
-  line.name = name;
+  line.phase = Phase::find_or_other(name);
   Concurrent event = concurrent_event(line, record);
   event.adds_to_total = run.collector == Collector::shenandoah;
   event.nested = !event.adds_to_total;
@@ -51,7 +51,7 @@ Outcome unlisted_phase(Run& run, Line& line) {
 Outcome string_deduplication(Run& /*run*/, Line& line) {
   const auto duration = final_duration(line.message);
   line.sink.on(Concurrent{.at = line.at,
-                          .phase = Phase::find_or_other(line.name),
+                          .phase = line.phase,
                           .progress = duration ? Progress::finished : Progress::started,
                           .duration = duration});
   return Outcome::parsed;

@@ -17,7 +17,7 @@ namespace gctail::unified {
 // The event for a line whose rule names the phase.
 inline Concurrent concurrent_event(const Line& line, const Record& record) {
   return {.at = line.at,
-          .phase = Phase::find_or_other(line.name),
+          .phase = line.phase,
           .progress = record.aborted      ? Progress::aborted
                       : record.is_start() ? Progress::started
                                           : Progress::finished,

@@ -10,7 +10,6 @@
 namespace gctail::unified {
 namespace {
 
-constexpr std::size_t kWordSize = sizeof(std::uint64_t);
 constexpr std::int64_t kEpochMillis = 1'000'000'000'000;  // a time since 2001, or an uptime of 31 years
 constexpr std::int64_t kMaxMillis = 4'102'444'800'000;    // 2100
 
@@ -64,98 +63,21 @@ Field field_of(std::string_view padded) {
   return is_host_name(padded) ? Field::host : Field::none;
 }
 
-Level read_level(Cursor& cursor) {
-  Cursor next = cursor;
-  Level level = Level::unstated;
-  if (next.eat("[info")) {
-    level = Level::info;
-  } else if (next.eat("[debug")) {
-    level = Level::debug;
-  } else if (next.eat("[trace")) {
-    level = Level::trace;
-  } else if (next.eat("[warning")) {
-    level = Level::warning;
-  } else if (next.eat("[error")) {
-    level = Level::error;
-  } else {
-    return level;
-  }
-  while (next.eat(' ')) {
-  }
-  if (!next.eat(']')) return Level::unstated;
-  cursor = next;
-  return level;
-}
-
-Topic topic_of(std::string_view tags) {
-  Cursor cursor(tags);
-  if (cursor.eat("gc") || cursor.eat("safepoint") || cursor.eat("stringdedup")) {
-    return cursor.done() || cursor.peek() == ',' || cursor.peek() == ' ' ? Topic::gc : Topic::other;
-  }
-  return tags.find_first_not_of(' ') == std::string_view::npos ? Topic::blank : Topic::other;
-}
-
-// Reads the level and the tags, which follow the head.
-bool read_tail(std::string_view line, std::size_t head_size, Prefix& prefix) {
-  Cursor cursor(line);
-  cursor.advance(head_size);
-  prefix.level = read_level(cursor);
-  prefix.topic = Topic::untagged;
-  prefix.tags = {};
-  if (cursor.eat('[')) {
-    const auto tags = cursor.until(']');
-    if (!tags) return false;
-    prefix.tags = *tags;
-    prefix.topic = topic_of(*tags);
-  }
-  if (!cursor.eat(' ') && !cursor.done()) return false;
-  prefix.size = line.size() - cursor.left();
-  return true;
-}
-
 std::optional<std::int64_t> number_at(std::string_view line, std::size_t offset) {
   return offset == 0 ? std::nullopt : Cursor(line.substr(offset)).integer();
 }
 
 }  // namespace
 
-bool Decorations::read(std::string_view line, Prefix& prefix) {
-  if (!line.starts_with('[')) {
-    prefix = {};
-    return true;
-  }
-  // What passes for other tags after the known head may be more fields of a longer one.
-  if (!fits_layout(line) || !read_tail(line, layout_.size, prefix) || prefix.topic == Topic::other) {
-    scan(line);
-    if (!read_tail(line, layout_.size, prefix)) return false;
-  }
-  prefix.distinctive = layout_.distinctive || prefix.level != Level::unstated || prefix.topic == Topic::gc;
-  return true;
-}
-
-bool Decorations::fits_layout(std::string_view line) {
-  constexpr std::uint64_t kSixes = 0x0606060606060606;
-  constexpr std::uint64_t kCarries = 0x1010101010101010;
-  if (!remembered_ || line.size() < word_count_ * kWordSize) return false;
-  std::uint64_t changed = 0;
-  std::uint64_t misfit = 0;
-  for (std::size_t i = 0; i < word_count_; ++i) {
-    Word& word = words_[i];
-    std::uint64_t text = 0;
-    std::memcpy(&text, line.data() + i * kWordSize, kWordSize);
-    text &= word.used;
-    const std::uint64_t difference = text ^ word.text;
-    // A digit's low four bits may change, but not to a value above 9, which adding 6 carries out of them.
-    misfit |= (difference & ~word.digits) | (((text & word.digits) + (word.digits & kSixes)) & kCarries);
-    changed |= difference;
-    word.text = text;
-  }
-  stale_ |= changed != 0;
-  return misfit == 0;
+bool Decorations::read_anew(std::string_view line, Prefix& prefix) {
+  scan(line);
+  prefix = {};
+  return read_tail(line, prefix);
 }
 
 void Decorations::scan(std::string_view line) {
   layout_ = {};
+  head_ = {};
   Field last = Field::time;
   Cursor cursor(line);
   while (cursor.eat('[')) {
@@ -178,9 +100,9 @@ void Decorations::scan(std::string_view line) {
 }
 
 void Decorations::remember(std::string_view head) {
-  word_count_ = (head.size() + kWordSize - 1) / kWordSize;
-  remembered_ = word_count_ <= kMaxWords;
-  for (std::size_t i = 0; remembered_ && i < word_count_; ++i) {
+  const std::size_t word_count = (head.size() + kWordSize - 1) / kWordSize;
+  word_bytes_ = word_count <= kMaxWords ? word_count * kWordSize : kNoWords;
+  for (std::size_t i = 0; i < std::min(word_count, kMaxWords); ++i) {
     std::array<char, kWordSize> text{};
     std::array<std::uint8_t, kWordSize> used{};
     std::array<std::uint8_t, kWordSize> digits{};
@@ -194,14 +116,36 @@ void Decorations::remember(std::string_view head) {
   }
 }
 
+// The date changes once a day, so only the seconds are read while the rest stays the same.
+std::optional<Nanos> Decorations::decode_time(std::string_view text) {
+  constexpr std::size_t kSecondsAt = std::string_view("2026-03-01T10:15:").size();
+  constexpr std::size_t kZoneAt = kSecondsAt + std::string_view("00.123").size();
+  const auto digit = [&](std::size_t offset) { return Nanos{text[kSecondsAt + offset] - '0'}; };
+  const Nanos in_minute =
+      (digit(0) * 10'000 + digit(1) * 1000 + digit(3) * 100 + digit(4) * 10 + digit(5)) * kMillisecond;
+  const bool same_minute = std::memcmp(text.data(), time_text_.data(), kSecondsAt) == 0 &&
+                           std::memcmp(&text[kZoneAt], &time_text_[kZoneAt], time_text_.size() - kZoneAt) == 0;
+  if (same_minute && minute_ && in_minute < 60 * kSecond) return *minute_ + in_minute;
+
+  Cursor cursor(text);
+  const auto time = read_iso_time(cursor);
+  if (!time) return std::nullopt;
+  text.copy(time_text_.data(), time_text_.size());
+  minute_ = time->time - in_minute;
+  return time->time;
+}
+
 void Decorations::decode(std::string_view line) {
   stale_ = false;
-  head_ = {};
-  if (layout_.time != 0) {
-    Cursor cursor(line.substr(layout_.time));
-    if (const auto time = read_iso_time(cursor)) head_.time = time->time;
-  }
+  if (layout_.time != 0) head_.time = decode_time(line.substr(layout_.time));
   if (layout_.seconds != 0) head_.uptime = Cursor(line.substr(layout_.seconds)).decimal(kSecond);
+  if (layout_.millis[0] != 0 || layout_.nanos[0] != 0) decode_counters(line);
+  if (layout_.ids[0] != 0) (layout_.ids[1] != 0 ? head_.pid : head_.lone_id) = number_at(line, layout_.ids[0]);
+}
+
+void Decorations::decode_counters(std::string_view line) {
+  if (layout_.time == 0) head_.time.reset();
+  if (layout_.seconds == 0) head_.uptime.reset();
   for (const std::size_t offset : layout_.millis) {
     const auto millis = number_at(line, offset);
     if (!millis || *millis >= kMaxMillis) continue;
@@ -209,8 +153,7 @@ void Decorations::decode(std::string_view line) {
     if (*millis < kMaxQuantity / kMillisecond) head_.uptime = *millis * kMillisecond;
   }
   if (layout_.nanos[1] != 0) head_.uptime = number_at(line, layout_.nanos[1]);
-  if (!head_.uptime) head_.lone_nanos = number_at(line, layout_.nanos[0]);
-  (layout_.ids[1] != 0 ? head_.pid : head_.lone_id) = number_at(line, layout_.ids[0]);
+  head_.lone_nanos = head_.uptime ? std::nullopt : number_at(line, layout_.nanos[0]);
 }
 
 }  // namespace gctail::unified

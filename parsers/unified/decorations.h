@@ -10,10 +10,12 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
-#include "model/events.h"
+#include "model/units.h"
+#include "parsers/cursor.h"
 
 namespace gctail::unified {
 
@@ -46,8 +48,12 @@ struct Head {
 
 class Decorations {
  public:
-  // False where the line opens with a bracket that no JVM wrote.
-  bool read(std::string_view line, Prefix& prefix);
+  // Fills an empty `prefix`. False where the line opens with a bracket that no JVM wrote.
+  bool read(std::string_view line, Prefix& prefix) {
+    if (!line.starts_with('[')) return true;
+    // What passes for other tags after the known head may be more fields of a longer one.
+    return (fits_layout(line) && read_tail(line, prefix) && prefix.topic != Topic::other) || read_anew(line, prefix);
+  }
 
   // For the line that was last read, if that has a prefix.
   const Head& head(std::string_view line) {
@@ -57,6 +63,7 @@ class Decorations {
 
  private:
   static constexpr std::size_t kMaxWords = 16;
+  static constexpr std::size_t kNoWords = std::string_view::npos;
 
   // Where each field's text begins; 0 for none.
   struct Layout {
@@ -74,17 +81,100 @@ class Decorations {
     std::uint64_t digits = 0;  // 0x0F in each byte that is a digit
   };
 
+  static constexpr std::size_t kWordSize = sizeof(std::uint64_t);
+
+  static Level read_level(Cursor& cursor);
+  static Topic topic_of(std::string_view tags);
   bool fits_layout(std::string_view line);
+  bool read_tail(std::string_view line, Prefix& prefix) const;
+  bool read_anew(std::string_view line, Prefix& prefix);
+  std::optional<Nanos> decode_time(std::string_view text);
   void scan(std::string_view line);
   void remember(std::string_view head);
   void decode(std::string_view line);
+  void decode_counters(std::string_view line);
 
   Layout layout_;
   std::array<Word, kMaxWords> words_{};
-  std::size_t word_count_ = 0;
-  bool remembered_ = false;
+  std::size_t word_bytes_ = kNoWords;  // the head's size, rounded up to whole words
   bool stale_ = true;
   Head head_;
+  std::array<char, 28> time_text_{};  // the last time that was decoded whole, and the start of its minute
+  std::optional<Nanos> minute_;
 };
+
+inline bool Decorations::fits_layout(std::string_view line) {
+  constexpr std::uint64_t kSixes = 0x0606060606060606;
+  constexpr std::uint64_t kCarries = 0x1010101010101010;
+  if (line.size() < word_bytes_) return false;
+  Word* word = words_.data();
+  for (const char *next = line.data(), *end = next + word_bytes_; next != end; next += kWordSize, ++word) {
+    std::uint64_t text = 0;
+    std::memcpy(&text, next, kWordSize);
+    text &= word->used;
+    if (text == word->text) continue;
+    // A digit's low four bits may change, but not to a value above 9, which adding 6 carries out of them.
+    const std::uint64_t above_nine = ((text & word->digits) + (word->digits & kSixes)) & kCarries;
+    if ((((text ^ word->text) & ~word->digits) | above_nine) != 0) return false;
+    word->text = text;
+    stale_ = true;
+  }
+  return true;
+}
+
+inline Level Decorations::read_level(Cursor& cursor) {
+  if (cursor.eat("[info]")) return Level::info;
+  Cursor next = cursor;
+  Level level = Level::unstated;
+  switch (next.peek(1)) {
+    case 'i':
+      if (next.eat("[info")) level = Level::info;
+      break;
+    case 'd':
+      if (next.eat("[debug")) level = Level::debug;
+      break;
+    case 't':
+      if (next.eat("[trace")) level = Level::trace;
+      break;
+    case 'w':
+      if (next.eat("[warning")) level = Level::warning;
+      break;
+    case 'e':
+      if (next.eat("[error")) level = Level::error;
+      break;
+    default: return level;
+  }
+  next.skip_spaces();
+  if (level == Level::unstated || !next.eat(']')) return Level::unstated;
+  cursor = next;
+  return level;
+}
+
+inline Topic Decorations::topic_of(std::string_view tags) {
+  Cursor cursor(tags);
+  if (cursor.eat("gc") || cursor.eat("safepoint") || cursor.eat("stringdedup")) {
+    return cursor.done() || cursor.peek() == ',' || cursor.peek() == ' ' ? Topic::gc : Topic::other;
+  }
+  cursor.skip_spaces();
+  return cursor.done() ? Topic::blank : Topic::other;
+}
+
+// Reads the level and the tags, which follow the head.
+inline bool Decorations::read_tail(std::string_view line, Prefix& prefix) const {
+  line.remove_prefix(layout_.size);
+  Cursor cursor(line);
+  prefix.level = read_level(cursor);
+  if (cursor.eat('[')) {
+    const std::string_view rest = cursor.rest();
+    if (!cursor.until(']')) return false;
+    const std::string_view tags(rest.data(), rest.size() - cursor.left() - 1);
+    prefix.tags = tags;
+    prefix.topic = topic_of(tags);
+  }
+  if (!cursor.eat(' ') && !cursor.done()) return false;
+  prefix.size = layout_.size + line.size() - cursor.left();
+  prefix.distinctive = layout_.distinctive || prefix.level != Level::unstated || prefix.topic == Topic::gc;
+  return true;
+}
 
 }  // namespace gctail::unified

@@ -54,14 +54,15 @@ void regions_to_bytes(Memory& memory, std::optional<Bytes> region_size) {
 template <Area Part>
 Outcome regions(Run& run, Line& line) {
   const auto before = line.rest.integer();
-  const auto after = line.rest.eat("->") ? line.rest.integer() : std::nullopt;
-  if (!before || !after) return Outcome::unrecognised;
+  if (!before || !line.rest.eat("->")) return Outcome::unrecognised;
+  const auto after = line.rest.integer();
+  if (!after) return Outcome::unrecognised;
   const auto target = line.rest.eat('(') ? line.rest.integer() : std::nullopt;
   identify(run, line, Collector::g1);
   Usage& usage = run.spaces.of(line.gc_id()).areas[Part];
-  usage.before = before;
-  usage.after = after;
-  if (Part == Area::eden) usage.committed = target;
+  usage.before = *before;
+  usage.after = *after;
+  if (Part == Area::eden && target) usage.committed = *target;
   run.spaces.count_regions = true;
   line.sink.on(Regions{line.at, Part, *before, *after, target});
   return Outcome::parsed;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kRemarkCause = "CMS Final Remark";
 
-std::int64_t id_of(const Pause& pause) { return pause.at.gc_id.value_or(0); }
+std::int64_t id_of(const Pause& pause) { return std::clamp<std::int64_t>(pause.at.gc_id.value_or(0), 0, kMaxQuantity); }
 
 void emit_collection(Run& run, Pause& pause, Scope scope, std::int64_t inner_id, EventSink& sink) {
   end_pause(run, pause, sink);
@@ -193,11 +193,13 @@ Outcome g1_pause(Run& run, Line& line) {
 }
 
 // CMS prints the same line for its concurrent phases, and for a collection inside a remark.
-Outcome cpu(Run& run, Line& line) {
+[[gnu::flatten]] Outcome cpu(Run& run, Line& line) {
   const auto user = line.rest.duration();
-  const auto sys = line.rest.eat(" Sys=") ? line.rest.duration() : std::nullopt;
-  const auto real = line.rest.eat(" Real=") ? line.rest.duration() : std::nullopt;
-  if (!user || !sys || !real) return Outcome::unrecognised;
+  if (!user || !line.rest.eat(" Sys=")) return Outcome::unrecognised;
+  const auto sys = line.rest.duration();
+  if (!sys || !line.rest.eat(" Real=")) return Outcome::unrecognised;
+  const auto real = line.rest.duration();
+  if (!real) return Outcome::unrecognised;
   Pauses& pauses = run.pauses;
   if (pauses.held && id_of(*pauses.held) == line.gc_id() && pauses.held->kind == PauseKind::full) {
     release_held(run, line.sink);

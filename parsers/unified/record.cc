@@ -3,54 +3,46 @@
 namespace gctail::unified {
 namespace {
 
-// After an opening parenthesis: the text up to the one that matches it.
-std::optional<std::string_view> read_qualifier(Cursor& cursor) {
-  const std::string_view text = cursor.rest();
-  std::size_t end = text.find(')');
-  if (end == std::string_view::npos) return std::nullopt;
-  if (end > 0 && text[end - 1] == '(') end = text.find(')', end + 1);  // System.gc()
-  if (end == std::string_view::npos) return std::nullopt;
-  cursor.advance(end + 1);
-  return text.substr(0, end);
-}
-
-// "(128M)" gives a size; "(35%)" is passed over.
-std::optional<Bytes> read_capacity(Cursor& cursor) {
-  if (!cursor.eat('(')) return std::nullopt;
-  const auto capacity = cursor.size();
-  if (!cursor.eat(')')) cursor.until(')');
-  return capacity;
+// After an opening parenthesis: goes past the one that closes it.
+bool skip_qualifier(Cursor& cursor) {
+  const auto text = cursor.until(')');
+  return text && (!text->ends_with('(') || cursor.until(')'));  // System.gc()
 }
 
 }  // namespace
 
-bool read_usage(Cursor& cursor, Usage& usage) {
+// Optionals are given values here, not copied: a copy goes through memory and stalls the processor.
+[[gnu::flatten]] bool read_usage(Cursor& cursor, Usage& usage) {
   Cursor next = cursor;
-  const auto before = next.size();
-  if (!before) return false;
-  read_capacity(next);
-  if (!next.eat("->")) return false;
-  const auto after = next.size();
-  if (!after) return false;
+  const Bytes before = next.size().value_or(-1);
+  if (before < 0 || (next.eat('(') && !next.until(')')) || !next.eat("->")) return false;
+  const Bytes after = next.size().value_or(-1);
+  if (after < 0) return false;
   usage.before = before;
   usage.after = after;
-  usage.committed = read_capacity(next);
+  usage.committed.reset();
+  if (next.eat('(')) {
+    if (const auto committed = next.size()) usage.committed = *committed;
+    if (!next.eat(')') && !next.until(')')) return false;
+  }
   cursor = next;
   return true;
 }
 
-bool read_record(Cursor rest, Record& record) {
+[[gnu::flatten]] bool read_record(Cursor rest, Record& record) {
   if (!rest.done() && rest.peek() != ' ') return false;
   while (rest.eat(" (")) {
-    const auto qualifier = read_qualifier(rest);
-    if (!qualifier) return false;
-    record.qualifiers.push_back(*qualifier);
+    const std::string_view text = rest.rest();
+    if (!skip_qualifier(rest)) return false;
+    record.qualifiers.push_back({text.data(), text.size() - rest.left() - 1});
   }
   rest.skip_spaces();
   if (rest.done()) return true;
   if (read_usage(rest, record.heap)) rest.skip_spaces();
-  record.duration = rest.duration();
-  if (record.duration) return rest.done() || rest.peek() == ' ';
+  if (const auto duration = rest.duration()) {
+    record.duration = *duration;
+    return rest.done() || rest.peek() == ' ';
+  }
   record.aborted = rest.eat("Aborted");
   return rest.done();
 }

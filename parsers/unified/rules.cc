@@ -8,15 +8,30 @@ RuleIndex::RuleIndex(std::initializer_list<Rules> subjects, std::span<const std:
   // Of two rules with one prefix the later is tried first, so ignoring is the last resort.
   for (const std::string_view prefix : ignored) entries_.push_back({{prefix, nullptr, Needs::context}});
   for (const Rules rules : subjects) {
-    for (const Rule& rule : rules) entries_.push_back({rule});
+    for (const Rule& rule : rules) entries_.push_back({rule, Phase::find_or_other(rule.prefix)});
   }
   std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.rule.prefix; });
-  nodes_.reserve(2 * entries_.size());
-  add_node(entries_, nullptr);
+  nodes_.resize(1);
+  const Node root = make_node(entries_, nullptr);
+  nodes_.front() = root;
+  for (const std::string_view prefix : ignored) add_shortcut(prefix);
+  for (const Entry& entry : entries_) {
+    if (entry.rule.read != nullptr) add_shortcut(entry.rule.prefix);
+  }
+}
+
+void RuleIndex::add_shortcut(std::string_view prefix) {
+  if (prefix.size() < sizeof(Shortcut::head)) return;
+  std::uint32_t index = 0;
+  while (nodes_[index].position < sizeof(Shortcut::head) && nodes_[index].branches != 0) {
+    const Node& node = nodes_[index];
+    index = node.first_child + static_cast<std::uint8_t>(prefix[node.position] - node.lowest);
+  }
+  shortcuts_[slot_of(head_of(prefix))] = {head_of(prefix), index};
 }
 
 // `entries` are sorted, so what the first and the last have in common is common to all.
-std::uint16_t RuleIndex::add_node(std::span<Entry> entries, const Entry* shorter) {
+RuleIndex::Node RuleIndex::make_node(std::span<Entry> entries, const Entry* shorter) {
   const std::string_view first = entries.front().rule.prefix;
   const auto common = std::ranges::mismatch(first, entries.back().rule.prefix).in1 - first.begin();
   const auto position = static_cast<std::size_t>(common);
@@ -25,16 +40,20 @@ std::uint16_t RuleIndex::add_node(std::span<Entry> entries, const Entry* shorter
     shorter = &entries.front();
   }
 
-  const auto index = static_cast<std::uint16_t>(nodes_.size());
-  nodes_.push_back({.entry = shorter, .position = entries.empty() ? std::string_view::npos : position});
+  Node node{.entry = shorter, .position = static_cast<std::uint16_t>(position)};
+  if (entries.empty()) return node;
+  node.first_child = static_cast<std::uint32_t>(nodes_.size());
+  node.lowest = entries.front().rule.prefix[position];
+  node.branches = static_cast<std::uint8_t>(entries.back().rule.prefix[position] - node.lowest + 1);
+  nodes_.resize(nodes_.size() + node.branches);
   while (!entries.empty()) {
     const char byte = entries.front().rule.prefix[position];
     const auto end = std::ranges::find_if(entries, [&](const Entry& e) { return e.rule.prefix[position] != byte; });
-    const std::uint16_t child = add_node({entries.begin(), end}, shorter);
-    nodes_[index].children[byte & (kBranches - 1)] = child;
+    const Node child = make_node({entries.begin(), end}, shorter);
+    nodes_[node.first_child + static_cast<std::uint8_t>(byte - node.lowest)] = child;
     entries = {end, entries.end()};
   }
-  return index;
+  return node;
 }
 
 }  // namespace gctail::unified

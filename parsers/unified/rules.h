@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -23,6 +24,8 @@ struct Run;
 
 // One message, after its decorations, its "GC(12) " and generational ZGC's "y: ".
 struct Line {
+  Line(const Prefix& line_prefix, EventSink& event_sink) : prefix(line_prefix), sink(event_sink) {}
+
   Stamp at;
   const Prefix& prefix;
   EventSink& sink;
@@ -34,7 +37,8 @@ struct Line {
   bool uptime_is_ambiguous = false;
 
   std::string_view name;            // the prefix of the rule that is being tried
-  Cursor rest{std::string_view{}};  // what follows it
+  Phase phase;                      // of that name
+  Cursor rest{std::string_view{}};  // what follows the name
 
   // Only for rules that need one.
   std::int64_t gc_id() const { return at.gc_id.value_or(0); }
@@ -59,6 +63,7 @@ class RuleIndex {
  public:
   struct Entry {
     Rule rule;
+    Phase phase;
     const Entry* shorter = nullptr;  // the longest other rule whose prefix begins this one's
   };
 
@@ -69,10 +74,15 @@ class RuleIndex {
   // The rule with the longest prefix of `message`, or null.
   const Entry* find(std::string_view message) const {
     const Node* node = nodes_.data();
+    if (message.size() >= sizeof(Shortcut::head)) {
+      const std::uint32_t head = head_of(message);
+      const Shortcut& shortcut = shortcuts_[slot_of(head)];
+      if (shortcut.head == head) node += shortcut.node;
+    }
     while (node->position < message.size()) {
-      const std::uint16_t child = node->children[message[node->position] & (kBranches - 1)];
-      if (child == 0) break;
-      node = &nodes_[child];
+      const auto branch = static_cast<std::uint8_t>(message[node->position] - node->lowest);
+      if (branch >= node->branches || nodes_[node->first_child + branch].position == kNoNode) break;
+      node = &nodes_[node->first_child + branch];
     }
     const Entry* entry = node->entry;
     while (entry != nullptr && !message.starts_with(entry->rule.prefix)) entry = entry->shorter;
@@ -80,18 +90,37 @@ class RuleIndex {
   }
 
  private:
-  static constexpr std::size_t kBranches = 128;  // prefixes are ASCII
+  static constexpr std::uint16_t kNoNode = 0xFFFF;
 
+  // Its children lie side by side, one for each value from `lowest` of the byte at `position`.
   struct Node {
     const Entry* entry = nullptr;  // the longest rule on the way here
-    std::size_t position = 0;
-    std::array<std::uint16_t, kBranches> children{};
+    std::uint32_t first_child = 0;
+    std::uint16_t position = kNoNode;
+    char lowest = 0;
+    std::uint8_t branches = 0;
   };
 
-  std::uint16_t add_node(std::span<Entry> entries, const Entry* shorter);
+  // Skips the steps that the first four bytes decide. Where two heads share a slot, one does without.
+  struct Shortcut {
+    std::uint32_t head = 0;
+    std::uint32_t node = 0;
+  };
+  static constexpr int kShortcutBits = 11;
+
+  static std::uint32_t head_of(std::string_view text) {
+    std::uint32_t head = 0;
+    std::memcpy(&head, text.data(), sizeof head);
+    return head;
+  }
+  static std::size_t slot_of(std::uint32_t head) { return head * 0x9E3779B1 >> (32 - kShortcutBits); }
+
+  void add_shortcut(std::string_view prefix);
+  Node make_node(std::span<Entry> entries, const Entry* shorter);
 
   std::vector<Entry> entries_;
   std::vector<Node> nodes_;
+  std::array<Shortcut, 1 << kShortcutBits> shortcuts_{};
 };
 
 Rules cms_rules();

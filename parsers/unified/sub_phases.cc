@@ -62,7 +62,7 @@ bool read_nested_phase(const Line& line) {
 Outcome named_phase(Line& line, bool nested) {
   Record record;
   if (!read_record(line.rest, record)) return Outcome::unrecognised;
-  if (record.duration) line.sink.on(SubPhase{line.at, Phase::find_or_other(line.name), *record.duration, nested});
+  if (record.duration) line.sink.on(SubPhase{line.at, line.phase, *record.duration, nested});
   return Outcome::parsed;
 }
 
@@ -93,7 +93,21 @@ Outcome workers(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
+// Every G1 pause has these lines, so they are spared the search by form.
+[[gnu::flatten]] Outcome part_of_evacuation(Run& /*run*/, Line& line) {
+  if (!line.rest.eat(": ")) return Outcome::unrecognised;
+  const auto duration = line.rest.duration();
+  if (!duration) return Outcome::unrecognised;
+  line.sink.on(SubPhase{line.at, line.phase, *duration, line.indent > kTopIndent});
+  return Outcome::parsed;
+}
+
 constexpr Rule kRules[] = {
+    {"Pre Evacuate Collection Set", part_of_evacuation},
+    {"Merge Heap Roots", part_of_evacuation},
+    {"Evacuate Collection Set", part_of_evacuation},
+    {"Post Evacuate Collection Set", part_of_evacuation},
+    {"Other", part_of_evacuation},
     {"Using ", workers, Needs::context},
     {"Phase 1: Mark live objects", full_collection_phase},
     {"Phase 2: Compute new object addresses", full_collection_phase},

@@ -11,30 +11,35 @@ constexpr std::int64_t kMaxForeignMessageLines = 64;
 constexpr std::string_view kDropNotice = " messages dropped due to async logging";
 
 // A new collector or subject is one more entry.
+[[gnu::noinline]] RuleIndex make_rule_index() {
+  return RuleIndex({header_rules(), pause_rules(), concurrent_rules(), space_rules(), sub_phase_rules(),
+                    tenuring_rules(), reference_rules(), safepoint_rules(), serial_rules(), parallel_rules(),
+                    cms_rules(), g1_rules(), zgc_rules(), zgc_memory_rules(), shenandoah_rules(), epsilon_rules()},
+                   ignored_prefixes());
+}
+
 const RuleIndex& rule_index() {
-  static const RuleIndex index(
-      {header_rules(), pause_rules(), concurrent_rules(), space_rules(), sub_phase_rules(), tenuring_rules(),
-       reference_rules(), safepoint_rules(), serial_rules(), parallel_rules(), cms_rules(), g1_rules(), zgc_rules(),
-       zgc_memory_rules(), shenandoah_rules(), epsilon_rules()},
-      ignored_prefixes());
+  static const RuleIndex index = make_rule_index();
   return index;
+}
+
+void read_generation_letter(Cursor& cursor, Line& line) {
+  const char letter = cursor.peek();
+  if (letter != 'y' && letter != 'Y' && letter != 'O') return;
+  line.generation = letter == 'O' ? Generation::old : Generation::young;
+  line.of_minor_cycle = letter == 'y';
+  cursor.advance(3);
 }
 
 // Takes "GC(12) y:   " off a message.
 void read_lead(std::string_view message, Line& line) {
   Cursor cursor(message);
-  if (Cursor next = cursor; next.eat("GC(")) {
-    const auto id = next.integer();
-    if (id && next.eat(')') && (next.eat(' ') || next.done())) {
-      line.at.gc_id = id;
-      cursor = next;
-    }
-  }
-  if (const char letter = cursor.peek(); cursor.peek(1) == ':' && line.at.gc_id) {
-    if (letter == 'y' || letter == 'Y') line.generation = Generation::young;
-    if (letter == 'O') line.generation = Generation::old;
-    line.of_minor_cycle = letter == 'y';
-    if (line.generation) cursor.advance(3);
+  const auto id = cursor.eat("GC(") ? cursor.integer() : std::nullopt;
+  if (id && cursor.eat(')') && (cursor.eat(' ') || cursor.done())) {
+    line.at.gc_id = *id;
+    if (cursor.peek(1) == ':') read_generation_letter(cursor, line);
+  } else {
+    cursor = Cursor(message);
   }
   const std::size_t indented = cursor.left();
   cursor.skip_spaces();
@@ -56,7 +61,7 @@ bool UnifiedParser::claims(std::string_view text) {
   if (prefix.topic != Topic::untagged) return prefix.topic == Topic::gc;
 
   Discard sink;
-  Line line{.prefix = prefix, .sink = sink};
+  Line line(prefix, sink);
   read_lead(text.substr(prefix.size), line);
   if (!line.at.gc_id && rule_index().find(line.message) == nullptr) return false;
   const Outcome outcome = UnifiedParser{}.parse(text, sink);
@@ -64,6 +69,26 @@ bool UnifiedParser::claims(std::string_view text) {
 }
 
 Outcome UnifiedParser::parse(std::string_view text, EventSink& sink) {
+  const Outcome outcome = parse_whole(text, sink);
+  return outcome == Outcome::foreign && foreign_lines_left_ == 0 ? parse_end(text, sink) : outcome;
+}
+
+// On standard output, the JVM's line follows whatever the application has printed without a line break. It is taken
+// only if it is of a new collection, since the application may also be quoting the log.
+Outcome UnifiedParser::parse_end(std::string_view text, EventSink& sink) {
+  const std::size_t last = text.rfind("] GC(");
+  if (last == std::string_view::npos || undecorated_) return Outcome::foreign;
+  std::size_t first = text.rfind('[', last);
+  while (first != std::string_view::npos && first > 0 && text[first - 1] == ']') first = text.rfind('[', first - 1);
+  if (first == std::string_view::npos || first == 0) return Outcome::foreign;
+  const auto id = Cursor(text.substr(last + std::string_view("] GC(").size())).integer();
+  const auto highest = run_.ids.highest();
+  const bool is_next = id && highest && *id > run_.pauses.highest_ended && *id >= *highest && *id - 2 <= *highest;
+  return is_next ? parse_whole(text.substr(first), sink) : Outcome::foreign;
+}
+
+// Flattened: the steps that every line takes cost less than the calls between them.
+[[gnu::flatten]] Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
   Prefix prefix;
   if (!decorations_.read(text, prefix)) return Outcome::foreign;
   if (prefix.topic == Topic::other) {
@@ -79,7 +104,7 @@ Outcome UnifiedParser::parse(std::string_view text, EventSink& sink) {
   }
   if (prefix.tags.starts_with(kStatisticsTags)) return Outcome::ignored;
 
-  Line line{.prefix = prefix, .sink = sink};
+  Line line(prefix, sink);
   read_lead(text.substr(prefix.size), line);
   return prefix.topic == Topic::blank ? read_unlisted(text, line, true) : dispatch(text, line);
 }
@@ -103,6 +128,7 @@ Outcome UnifiedParser::dispatch(std::string_view text, Line& line) {
     const bool unmistakable = rule.needs == Needs::nothing;
     if (!numbered) stamp(text, line, unmistakable || line.prefix.topic == Topic::gc);
     line.name = rule.prefix;
+    line.phase = entry->phase;
     line.rest = Cursor(line.message.substr(rule.prefix.size()));
     const Outcome outcome = rule.read(run_, line);
     if (outcome == Outcome::parsed && unmistakable) undecorated_ = !line.prefix.distinctive;
@@ -117,15 +143,18 @@ Outcome UnifiedParser::dispatch(std::string_view text, Line& line) {
 void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
   if (line.prefix.size == 0) return;
   const Head& head = decorations_.head(text);
-  line.at.time = head.time;
-  line.at.uptime = head.lone_nanos && run_.nanos_are_uptime ? head.lone_nanos : head.uptime;
-  line.lone_id = head.lone_id;
-  line.uptime_is_ambiguous = head.lone_nanos.has_value();
-  if (follow) follow_clock(run_, line, head);
+  if (head.time) line.at.time = *head.time;
+  if (head.uptime) line.at.uptime = *head.uptime;
+  if (head.lone_id) line.lone_id = *head.lone_id;
+  if (head.lone_nanos) {
+    line.uptime_is_ambiguous = true;
+    if (run_.nanos_are_uptime) line.at.uptime = *head.lone_nanos;
+  }
+  if (follow && (line.at.uptime != run_.uptime || head.pid != run_.pid)) follow_clock(run_, line, head);
 }
 
 // A line that begins with a name or a number of its own, or is not known.
-Outcome UnifiedParser::read_unlisted(std::string_view text, Line& line, bool in_context) {
+[[gnu::noinline]] Outcome UnifiedParser::read_unlisted(std::string_view text, Line& line, bool in_context) {
   if (line.at.gc_id && line.prefix.topic != Topic::blank && read_timed_part(line)) return Outcome::parsed;
   if (in_context && line.message.ends_with(kDropNotice)) {
     if (const auto count = Cursor(line.message).integer()) {

@@ -36,6 +36,8 @@ class UnifiedParser {
   }
 
  private:
+  Outcome parse_whole(std::string_view text, EventSink& sink);
+  Outcome parse_end(std::string_view text, EventSink& sink);
   Outcome dispatch(std::string_view text, Line& line);
   void stamp(std::string_view text, Line& line, bool follow);
   Outcome read_unlisted(std::string_view text, Line& line, bool in_context);

@@ -60,5 +60,15 @@ TEST(Calendar, RefusesDatesThatDoNotExist) {
   }
 }
 
+TEST(Cursor, UntilStopsAtTheFirstMatchAtAnyDistance) {
+  for (std::size_t distance = 0; distance < 20; ++distance) {
+    const std::string text = std::string(distance, '\xDD') + "]]\\";
+    Cursor cursor(text);
+    EXPECT_FALSE(cursor.until('['));
+    EXPECT_EQ(cursor.until(']'), text.substr(0, distance));
+    EXPECT_EQ(cursor.left(), 2U);
+  }
+}
+
 }  // namespace
 }  // namespace gctail

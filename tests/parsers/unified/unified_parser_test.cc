@@ -110,6 +110,15 @@ GC(1) Pause Young (Allocation Failure) 9M->1M(32M) 3.000ms)",
                 "pause duration=0.002\npause duration=0.003");
 }
 
+TEST(UnifiedParser, ALineMayFollowTheApplicationsUnfinishedOne) {
+  expect_events(R"(
+[0.100s][info][gc] Using Serial
+Loading...[0.300s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(32M) 2.000ms
+The last one was [0.300s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(32M) 2.000ms
+Another JVM says [90.000s][info][gc] GC(700) Pause Young (Allocation Failure) 9M->1M(32M) 2.000ms)",
+                "pause gc_id=0 uptime=0.3");
+}
+
 TEST(UnifiedParser, AnUndecoratedLogKeepsItsSafepointLines) {
   expect_events("Using G1\nTotal time for which application threads were stopped: 0.0020000 seconds",
                 "safepoint duration=0.002");
