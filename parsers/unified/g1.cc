@@ -15,7 +15,7 @@ constexpr std::int64_t kMaxRegions = std::int64_t{1} << 26;
 // A region is a power of two of megabytes, and regions in use are nearly all full. So where enough of them hold the
 // heap with little to spare, twice the size would leave them more than half empty.
 std::optional<Bytes> infer_region_size(const Memory& memory) {
-  constexpr std::int64_t kEnoughRegions = 8;
+  constexpr std::int64_t kEnoughRegions = 24;
   std::int64_t regions = 0;
   for (const Area area : kRegionAreas) {
     regions += std::clamp<std::int64_t>(memory.areas[area].before.value_or(0), 0, kMaxRegions);
