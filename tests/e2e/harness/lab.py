@@ -76,12 +76,13 @@ class Lab:
         prometheus.wait_until_ready()
         return prometheus
 
-    def close(self) -> None:
+    def close(self, show_output: bool = True) -> None:
         """Ends every process and prints its output, which pytest shows if the test has failed."""
         crashed = [process for process in self._processes
                    if isinstance(process, gctail.Agent) and process.popen.returncode is None
                    and process.popen.poll() not in (None, 0)]
         for process in reversed(self._processes):
             process.kill()
-            print("$", *process.command, f"\n{process.output[-4000:]}")
+            if show_output:
+                print("$", *process.command, f"\n{process.output[-4000:]}")
         assert not crashed, "an agent died during the test"

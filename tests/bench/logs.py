@@ -1,0 +1,69 @@
+"""The benchmark's logs: recorded once from real JVMs, and kept in build/bench."""
+import re
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.workload import java
+
+FOLDER = java.ROOT / "build/bench"
+SIZE = 60_000_000
+# A JVM that logs too slowly to reach SIZE in this time has its log repeated, which reads as restarts.
+RECORDING_SECONDS = 120
+
+UNIFIED = "-Xlog:gc*:file={}:time,uptime,level,tags:filecount=0"
+JDK8 = "-Xloggc:{} -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintTenuringDistribution"
+UNIFIED_PAUSE = rb"GC\(\d+\) (?:[yYO]: )?Pause [^\n]*\dms\n"
+JDK8_PAUSE = rb"\[(?:Full GC|GC (?:\(|pause|remark|cleanup))"
+
+
+@dataclass(frozen=True)
+class Log:
+    name: str
+    pause: bytes  # a regular expression that matches once for each pause: a count that owes nothing to gctail
+    jdk: int = 0
+    collector: str = ""
+    flags: str = ""
+    written: str = ""  # a fixture to repeat, where no such JVM can be had
+
+    def path(self) -> Path:
+        path = FOLDER / f"{self.name}.log"
+        if not path.exists():
+            FOLDER.mkdir(parents=True, exist_ok=True)
+            text = (java.ROOT / self.written).read_bytes() if self.written else self._record()
+            path.write_bytes(text * max(1, round(SIZE / len(text))))
+        return path
+
+    def tenfold(self) -> Path:
+        path = FOLDER / f"{self.name}-tenfold.log"
+        if not path.exists():
+            path.write_bytes(self.path().read_bytes() * 10)
+        return path
+
+    def pauses(self) -> int:
+        return len(re.findall(self.pause, self.path().read_bytes()))
+
+    def _record(self) -> bytes:
+        print(f"recording {self.name}", flush=True)
+        raw = FOLDER / f"{self.name}.recording"
+        raw.touch()
+        command = java.workload_command(self.jdk, self.collector, self.flags.format(raw).split(), ["steady", "pace=0"])
+        deadline = time.monotonic() + RECORDING_SECONDS
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as jvm:
+            while raw.stat().st_size < SIZE and time.monotonic() < deadline and jvm.poll() is None:
+                time.sleep(0.05)
+        text = raw.read_bytes()
+        raw.unlink()
+        return text
+
+
+G1 = Log("g1", UNIFIED_PAUSE, 17, "g1", UNIFIED + " -Xmn2m")
+G1_SHORT_LINES = Log("g1-default-decorators", UNIFIED_PAUSE, 17, "g1", "-Xlog:gc*:file={}::filecount=0 -Xmn2m")
+OTHERS = [
+    Log("zgc", UNIFIED_PAUSE, 21, "zgc-generational", UNIFIED),
+    Log("shenandoah", UNIFIED_PAUSE, 17, "shenandoah", UNIFIED),
+    Log("jdk8-g1", JDK8_PAUSE, 8, "g1", JDK8 + " -Xmn2m"),
+    Log("jdk8-cms", JDK8_PAUSE, 8, "cms", JDK8 + " -Xmn2m"),
+    Log("openj9", rb"<exclusive-end ", written="tests/fixtures/openj9/gencon.xml"),
+]
