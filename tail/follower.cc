@@ -1,8 +1,6 @@
 #include "tail/follower.h"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 
 #include "tail/family.h"
 #include "tail/history.h"
@@ -15,20 +13,9 @@
 namespace gctail::tail {
 namespace {
 
-constexpr int kMaxSurveys = 4;           // in a row, while files move under them
+constexpr int kMaxSurveys = 4;  // in a row, while files move under them
+constexpr int kFailedScansToReport = 10;
 constexpr std::size_t kStepCost = 4096;  // what a step that reads nothing takes from the budget
-
-// Moves the mark over leading NULs, a buffer at a time. True once it stands at text, or at the end.
-bool skip_nuls(LogFile& file, FileMark& mark) {
-  std::array<char, kReadBytes> buffer;
-  const bool is_still_nul = mark.offset > 0 && is_nul_at(file, mark.offset - 1);
-  const std::int64_t from = file.skip_hole(is_still_nul ? mark.offset : 0);
-  const std::string_view bytes = file.read(from, std::span(buffer).first(from == 0 ? 2 : buffer.size())).value_or("");
-  const std::size_t nuls = std::min(bytes.find_first_not_of('\0'), bytes.size());
-  const std::int64_t offset = from + static_cast<std::int64_t>(nuls);
-  mark.start = mark.offset = offset == 1 ? 0 : offset;  // one NUL opens big-endian UTF-16
-  return nuls < bytes.size() || bytes.size() < 2;
-}
 
 }  // namespace
 
@@ -46,6 +33,8 @@ class Follower::Impl {
  private:
   Stream* main() { return !streams_.empty() && streams_.front().number() == 0 ? &streams_.front() : nullptr; }
   Stream& add_stream(StreamState state);
+  bool work(std::size_t budget, FollowSink& sink);
+  void give_up(const ReadError& error);
   void look();
   void scan();
   bool try_survey();
@@ -56,6 +45,7 @@ class Follower::Impl {
   std::optional<std::size_t> read_history(std::size_t limit, FollowSink& sink);
   std::shared_ptr<LogFile> open(const Unread& unread);
   bool take_successor(FollowSink& sink);
+  void adopt(std::shared_ptr<LogFile> file, const Unread& next, FollowSink& sink);
   bool wait_for_successor();
   bool open_side_stream(FollowSink& sink);
   void finish_file(const Stream& stream);
@@ -78,6 +68,7 @@ class Follower::Impl {
   bool is_blocked_ = false;     // by an error, until the next poll
   bool is_overwrite_reported_ = false;
   std::optional<Clock::time_point> held_up_since_;
+  int failed_scans_ = 0;
   std::size_t turn_ = 0;
   FollowStatus status_;
 };
@@ -92,7 +83,11 @@ Follower::Impl::Impl(std::string path, const FollowerState& saved, const FollowO
   for (const StreamState& state : saved.streams) {
     if (state.number < kMaxStreams && stream(state.number) == nullptr && is_plausible(state)) add_stream(state);
   }
-  scan();
+  try {
+    scan();
+  } catch (const ReadError& error) {
+    give_up(error);
+  }
   update_status();
   is_scan_due_ = true;  // what happens before the caller has set its watches raises no event
 }
@@ -110,17 +105,36 @@ Stream& Follower::Impl::add_stream(StreamState state) {
 bool Follower::Impl::poll(std::size_t budget, FollowSink& sink) {
   is_scan_fresh_ = false;
   if (std::exchange(is_blocked_, false)) is_scan_due_ = true;
-  look();
-  bool has_more = true;
-  for (std::size_t left = std::max<std::size_t>(budget, 1); has_more && left > 0;) {
-    if (is_scan_due_ && !is_blocked_) scan();
-    const auto bytes = step(left, sink);
-    has_more = bytes.has_value();
-    if (has_more) left -= std::min(left, *bytes > 0 ? *bytes : kStepCost);
+  bool has_more = false;
+  try {
+    has_more = work(std::max<std::size_t>(budget, 1), sink);
+    if (!has_more) close_idle(sink);
+  } catch (const ReadError& error) {
+    give_up(error);
   }
-  if (!has_more) close_idle(sink);
   update_status();
   return has_more;
+}
+
+bool Follower::Impl::work(std::size_t budget, FollowSink& sink) {
+  look();
+  while (budget > 0) {
+    if (is_scan_due_ && !is_blocked_) scan();
+    const auto bytes = step(budget, sink);
+    if (!bytes) return false;
+    budget -= std::min(budget, *bytes > 0 ? *bytes : kStepCost);
+  }
+  return true;
+}
+
+// Until the next poll, which starts with a scan.
+void Follower::Impl::give_up(const ReadError& error) {
+  status_.problem = error.what();
+  is_blocked_ = true;
+  lookout_.expire(options_.linger, options_.idle_limit);
+  for (Stream& stream : streams_) {
+    if (stream.file() && stream.file()->is_stale()) stream.close();
+  }
 }
 
 // The cheap check at each poll: one stat of the live name says whether it is the same file, and how long.
@@ -143,24 +157,27 @@ void Follower::Impl::scan() {
   for (int attempt = 0; attempt < kMaxSurveys; ++attempt) {
     if (try_survey()) {
       is_scan_fresh_ = true;
+      failed_scans_ = 0;
       return;
     }
   }
   is_blocked_ = true;
+  failed_scans_ = std::min(failed_scans_ + 1, kFailedScansToReport);
+  if (failed_scans_ == kFailedScansToReport) {
+    status_.problem = "cannot follow " + family_.name().path() + ": its files change identity as they are opened";
+  }
 }
 
 // False if files moved meanwhile.
 bool Follower::Impl::try_survey() {
   std::vector<std::shared_ptr<LogFile>> open_files = lookout_.files();
-  std::string error;
   for (Stream& stream : streams_) {
     if (stream.file() && stream.verify()) open_files.push_back(stream.file());
-    error = std::max(error, stream.take_error());
   }
   const Listing listing = family_.list();
   status_.exists = !listing.members.empty();
-  status_.problem = error.empty() ? listing.problem : error;
-  if (!listing.is_usable || !error.empty()) {
+  status_.problem = listing.problem;
+  if (!listing.is_usable) {
     is_blocked_ = true;
     return true;
   }
@@ -189,8 +206,8 @@ bool Follower::Impl::fix_boundary(Survey& survey) {
 bool Follower::Impl::relocate_streams(Survey& survey) {
   for (Stream& stream : streams_) {
     if (!stream.file() && !survey.relocate(stream, streams_)) return false;
-    if (stream.needs_framing())
-      stream.restore_framing([&survey](const FileMark& mark) { return survey.find_content(mark); });
+    if (!stream.needs_framing()) continue;
+    stream.restore_framing([&survey](const FileMark& mark) { return survey.find_content(mark); });
   }
   return true;
 }
@@ -210,10 +227,7 @@ void Follower::Impl::accept(Survey& survey, Survey::Findings findings, const Lis
   const Member* live = main() != nullptr && main()->file() ? survey.member_of(main()->file()->info().id) : nullptr;
   lookout_.watch(listing.members, family_.next_paths(live, listing));
   // The JVM has the empty file open, and will write to it whatever becomes of its name.
-  for (const Member& member : waiting_.empty) {
-    if (member.place.role == Role::archive || &member != &waiting_.empty.back()) continue;
-    lookout_.hold_empty(survey.open(member));
-  }
+  if (waiting_.empty_live_file) lookout_.hold_empty(survey.open(*waiting_.empty_live_file));
 }
 
 // Does one piece of work and returns the bytes read; nothing if there was none to do.
@@ -265,8 +279,9 @@ bool Follower::Impl::take_successor(FollowSink& sink) {
   }
   Unread& next = waiting_.successors.front();
   const Role role = next.member.place.role;
+  if (!next.problem.empty()) return wait_for_successor();
   auto file = open(next);
-  if (!file) return wait_for_successor();
+  if (!file) return is_scan_due_ = true;  // which will say why
   if (!has_content(next.mark) && !skip_nuls(*file, next.mark)) return true;
   // A live file may have been copied and truncated while it waited, and then the copy comes first.
   if (role != Role::archive && !is_scan_fresh_) return is_scan_due_ = true;
@@ -276,32 +291,39 @@ bool Follower::Impl::take_successor(FollowSink& sink) {
     return true;
   }
 
+  const Unread taken = std::move(next);
+  waiting_.successors.erase(waiting_.successors.begin());
+  adopt(std::move(file), taken, sink);
+  return true;
+}
+
+void Follower::Impl::adopt(std::shared_ptr<LogFile> file, const Unread& next, FollowSink& sink) {
+  Stream* stream = main();
   held_up_since_.reset();
-  finished_.remove(file->info().id);
-  lookout_.release(file->info().id);
   if (stream != nullptr) {
+    const auto previous = stream->file();
     finish_file(*stream);
-    if (stream->file() && !stream->file()->is_gzip()) lookout_.hold_finished(stream->file());
-    stream->move_to(std::move(file), next.mark, role, sink);
+    stream->move_to(std::move(file), next.mark, next.member.place.role, sink);
+    lookout_.release(next.member.info.id);
+    if (previous && !previous->is_gzip()) lookout_.hold_finished(previous);
   } else {
     stream = &add_stream({.file = next.mark});
     stream->resume_in(std::move(file));
-    stream->find_framing();
+    lookout_.release(next.member.info.id);
   }
+  finished_.remove(next.member.info.id);
   if (next.is_copy) stream->note_copy();
-  waiting_.successors.erase(waiting_.successors.begin());
+  if (stream->needs_framing() || has_content(next.mark)) stream->find_framing();
   // An empty mark fits any file, so it is given content at once.
   if (stream->has_unread()) stream->read(FileMark::kOpeningBytes, sink);
   is_scan_due_ = waiting_.successors.empty() || !stream->file();
   is_scan_fresh_ = false;
-  return true;
 }
 
-// The next file could not be opened, for the reason in errno. True where there is something else to do.
+// The next file cannot be read. True where there is something else to do.
 bool Follower::Impl::wait_for_successor() {
-  if (means_absent(errno)) return is_scan_due_ = true;
   const Unread& next = waiting_.successors.front();
-  status_.problem = describe_errno("open", next.member.path);
+  status_.problem = next.problem;
   if (!held_up_since_) held_up_since_ = Clock::now();
   if (waiting_.successors.size() == 1 || Clock::now() - *held_up_since_ < options_.linger) {
     is_blocked_ = true;
@@ -318,7 +340,7 @@ bool Follower::Impl::open_side_stream(FollowSink& sink) {
   const Unread unread = std::move(waiting_.beside.back());
   waiting_.beside.pop_back();
   auto file = open(unread);
-  if (!file) return is_scan_due_ = means_absent(errno);
+  if (!file) return is_scan_due_ = true;
   const auto is_side = [](const Stream& stream) { return stream.number() != 0; };
   const auto sides = std::ranges::find_if(streams_, is_side);
   if (static_cast<std::size_t>(streams_.end() - sides) == kMaxStreams - 1) {
@@ -373,8 +395,9 @@ void Follower::Impl::close_idle(FollowSink& sink) {
 
 void Follower::Impl::update_status() {
   status_.lag_bytes = history_ ? history_->unread_bytes() : 0;
-  for (const Unread& unread : waiting_.successors)
+  for (const Unread& unread : waiting_.successors) {
     status_.lag_bytes += unread.size - std::min(unread.size, unread.mark.offset);
+  }
   const LogFile* live = nullptr;
   std::size_t count = 0;
   const auto list = [&](const LogFile& file) {

@@ -63,18 +63,26 @@ void History::start(Part& part, Framer& framer, FollowSink& sink) {
   if (std::exchange(has_delivered_, true)) sink.on_seam(has_skipped_);
 }
 
+// An archive that cannot be read is left out, since the lines that count wait behind it.
+std::string_view History::read_part(Part& part, Stream* live, std::span<char> buffer) {
+  if (part.is_live) {
+    part.file = live->file();  // after a truncation, its copy
+    return part.file ? part.file->read(part.offset, buffer) : "";
+  }
+  try {
+    if (!part.file) part.file = LogFile::open(part.path, part.id);
+    return part.file ? part.file->read(part.offset, buffer) : "";
+  } catch (const ReadError&) {
+    return "";
+  }
+}
+
 std::size_t History::read(std::size_t limit, Stream* live, FollowSink& sink) {
   Framer& framer = live != nullptr ? live->framer() : own_framer_;
   Part& part = parts_.front();
-  if (part.is_live) {
-    part.file = live->file();  // after a truncation, its copy
-  } else if (!part.file) {
-    part.file = LogFile::open(part.path, part.id);
-  }
   std::array<char, kReadBytes> buffer;
   const std::size_t size = std::min({limit, buffer.size(), static_cast<std::size_t>(part.end - part.offset)});
-  const std::string_view bytes =
-      part.file ? part.file->read(part.offset, std::span(buffer).first(size)).value_or("") : "";
+  const std::string_view bytes = read_part(part, live, std::span(buffer).first(size));
   if (part.is_live && part.file && !live->verify()) return 0;
   if (!bytes.empty()) {
     sink.on_origin({.history = true, .written_by = part.file->info().modified});

@@ -42,6 +42,7 @@ class History {
   };
 
   void add(const Part& whole, std::int64_t recent_bytes);
+  static std::string_view read_part(Part& part, Stream* live, std::span<char> buffer);
   void start(Part& part, Framer& framer, FollowSink& sink);
 
   std::deque<Part> parts_;

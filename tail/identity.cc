@@ -8,6 +8,8 @@
 namespace gctail::tail {
 namespace {
 
+constexpr std::size_t kNulStepBytes = std::size_t{64} * 1024;
+
 using Window = std::array<char, FileMark::kHeadBytes>;
 
 std::uint32_t crc(std::string_view bytes, std::uint32_t so_far = 0) {
@@ -17,7 +19,7 @@ std::uint32_t crc(std::string_view bytes, std::uint32_t so_far = 0) {
 
 std::int64_t marked_size(const FileMark& mark, std::int64_t limit) { return std::min(mark.offset - mark.start, limit); }
 
-std::optional<std::string_view> read(LogFile& file, std::int64_t offset, std::int64_t size, Window& window) {
+std::string_view read(LogFile& file, std::int64_t offset, std::int64_t size, Window& window) {
   return file.read(offset, std::span(window).first(static_cast<std::size_t>(size)));
 }
 
@@ -25,29 +27,15 @@ bool have_same_bytes(LogFile& one, LogFile& other, std::int64_t offset, std::int
   Window first;
   Window second;
   const auto bytes = read(one, offset, size, first);
-  return bytes && std::ssize(*bytes) == size && bytes == read(other, offset, size, second);
+  return std::ssize(bytes) == size && bytes == read(other, offset, size, second);
 }
-
-// SEEK_DATA stops at the edge of a block, with NULs left.
-std::int64_t start_of_text(LogFile& file) {
-  constexpr int kMaxWindows = 64;
-  Window window;
-  std::int64_t offset = file.skip_hole(0);
-  for (int i = 0; i < kMaxWindows; ++i) {
-    const std::string_view bytes = file.read(offset, window).value_or("");
-    const std::size_t nuls = std::min(bytes.find_first_not_of('\0'), bytes.size());
-    offset += static_cast<std::int64_t>(nuls);
-    if (nuls < window.size()) break;
-  }
-  return offset == 1 ? 0 : std::min(offset, file.size());  // one NUL opens big-endian UTF-16
-}
-
-}  // namespace
 
 bool is_nul_at(LogFile& file, std::int64_t offset) {
   std::array<char, 1> byte{'x'};
-  return file.read(offset, byte) && byte[0] == '\0';
+  return !file.read(offset, byte).empty() && byte[0] == '\0';
 }
+
+}  // namespace
 
 bool is_plausible(const FileMark& mark) {
   return mark.start >= 0 && mark.start <= mark.offset && mark.offset < std::int64_t{1} << 60;
@@ -63,16 +51,30 @@ FileMark mark_at(FileId id, std::int64_t offset) {
   return {.inode = id.inode, .born = id.born, .start = offset, .offset = offset};
 }
 
+// SEEK_DATA stops at the edge of a block, with NULs left.
+bool skip_nuls(LogFile& file, FileMark& mark) {
+  std::array<char, kNulStepBytes> buffer;
+  const bool is_still_nul = mark.offset > 0 && is_nul_at(file, mark.offset - 1);
+  const std::int64_t from = file.skip_hole(is_still_nul ? mark.offset : 0);
+  const std::string_view bytes = file.read(from, std::span(buffer).first(from == 0 ? 2 : buffer.size()));
+  const std::size_t nuls = std::min(bytes.find_first_not_of('\0'), bytes.size());
+  const std::int64_t offset = from + static_cast<std::int64_t>(nuls);
+  mark.start = mark.offset = offset == 1 ? 0 : offset;  // one NUL opens big-endian UTF-16
+  return nuls < bytes.size() || bytes.size() < 2;
+}
+
 FileMark mark_end(LogFile& file) {
-  FileMark mark = mark_at(file.info().id, file.size());
-  mark.start = std::min(start_of_text(file), mark.offset);
+  constexpr int kMaxSteps = 4;  // a mark that starts among NULs is only less distinctive
+  FileMark mark = mark_at(file.info().id, 0);
+  for (int step = 0; step < kMaxSteps && !skip_nuls(file, mark);) ++step;
+  mark.offset = file.size();
+  mark.start = std::min(mark.start, mark.offset);
   Window window;
-  const std::string_view head = read(file, mark.start, marked_size(mark, FileMark::kHeadBytes), window).value_or("");
+  const std::string_view head = read(file, mark.start, marked_size(mark, FileMark::kHeadBytes), window);
   mark.opening_crc = crc(head.substr(0, FileMark::kOpeningBytes));
   mark.head_crc = crc(head);
   // Reaching the end of gzip is slow, and such a file never grows.
-  if (!file.is_gzip())
-    mark.tail_crc = crc(read(file, mark.offset - tail_size(mark), tail_size(mark), window).value_or(""));
+  if (!file.is_gzip()) mark.tail_crc = crc(read(file, mark.offset - tail_size(mark), tail_size(mark), window));
   return mark;
 }
 
@@ -97,15 +99,14 @@ Likeness compare_head(LogFile& file, const FileMark& mark) {
   Window window;
   const std::int64_t size = marked_size(mark, FileMark::kHeadBytes);
   const auto head = read(file, mark.start, size, window);
-  if (!head) return Likeness::unreadable;
-  if (std::ssize(*head) == size) {
-    if (crc(*head) != mark.head_crc) return Likeness::different;
+  if (std::ssize(head) == size) {
+    if (crc(head) != mark.head_crc) return Likeness::different;
     return file.size() < mark.offset ? Likeness::shorter : Likeness::covers;
   }
   // Less than the opening holds no event, so it may as well be the same.
   const bool opens_alike =
-      std::ssize(*head) < FileMark::kOpeningBytes || crc(head->substr(0, FileMark::kOpeningBytes)) == mark.opening_crc;
-  if (!opens_alike || head->find_first_not_of('\0') == std::string_view::npos) return Likeness::different;
+      std::ssize(head) < FileMark::kOpeningBytes || crc(head.substr(0, FileMark::kOpeningBytes)) == mark.opening_crc;
+  if (!opens_alike || head.find_first_not_of('\0') == std::string_view::npos) return Likeness::different;
   const bool has_same_hole = mark.start == 0 || is_nul_at(file, mark.start - 1);
   return has_same_hole ? Likeness::shorter : Likeness::different;
 }
@@ -115,8 +116,7 @@ Likeness compare(LogFile& file, const FileMark& mark) {
   if (likeness != Likeness::covers) return likeness;
   Window window;
   const auto tail = read(file, mark.offset - tail_size(mark), tail_size(mark), window);
-  if (!tail) return Likeness::unreadable;
-  return is_tail(mark, *tail) ? Likeness::covers : Likeness::different;
+  return is_tail(mark, tail) ? Likeness::covers : Likeness::different;
 }
 
 bool is_copy_of(LogFile& copy, LogFile& original) {

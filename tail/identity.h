@@ -11,9 +11,8 @@ namespace gctail::tail {
 
 enum class Likeness : std::uint8_t {
   different,
-  shorter,     // it begins the same, but ends before the mark
-  covers,      // it holds the marked bytes
-  unreadable,  // errno says why
+  shorter,  // it begins the same, but ends before the mark
+  covers,   // it holds the marked bytes
 };
 
 inline FileId id_of(const FileMark& mark) { return {mark.inode, mark.born}; }
@@ -26,11 +25,11 @@ inline bool is_distinctive(const FileMark& mark) {
 bool is_plausible(const FileMark& mark);
 bool is_plausible(const StreamState& state);
 
-bool is_nul_at(LogFile& file, std::int64_t offset);
-
 // A mark that says nothing about content.
 FileMark mark_at(FileId id, std::int64_t offset);
 FileMark mark_end(LogFile& file);
+// Moves a mark without content over leading NULs, a buffer at a time. True once it stands at text, or at the end.
+bool skip_nuls(LogFile& file, FileMark& mark);
 
 // How many of the bytes before the mark are checked at each read.
 std::int64_t tail_size(const FileMark& mark);

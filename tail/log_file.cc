@@ -37,9 +37,9 @@ std::shared_ptr<LogFile> LogFile::open(const std::string& path, FileId id) {
 LogFile::LogFile(Descriptor descriptor, const FileInfo& info, std::string path)
     : descriptor_(std::move(descriptor)), info_(info), path_(std::move(path)) {
   std::array<char, 4> bytes{};
-  if (descriptor_.read_at(0, bytes) < 2 || !std::string_view(bytes.data(), 2).starts_with(kGzipMagic)) return;
+  if (!read_stored(0, bytes).starts_with(kGzipMagic)) return;
   gzip_ = std::make_unique<Gzip>();
-  if (descriptor_.read_at(info_.size - std::ssize(bytes), bytes) != std::ssize(bytes)) return;
+  read_stored(std::max<std::int64_t>(info_.size - std::ssize(bytes), 0), bytes);
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     gzip_->stated_size |= std::int64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
   }
@@ -47,10 +47,15 @@ LogFile::LogFile(Descriptor descriptor, const FileInfo& info, std::string path)
 
 LogFile::~LogFile() = default;
 
-bool LogFile::refresh() {
+void LogFile::fail() {
+  is_stale_ = errno == ESTALE;
+  throw ReadError(describe_errno("read", path_));
+}
+
+void LogFile::refresh() {
   const auto info = descriptor_.info();
-  if (info) info_ = *info;
-  return info.has_value();
+  if (!info) fail();
+  info_ = *info;
 }
 
 std::int64_t LogFile::size() const { return gzip_ ? gzip_->stated_size : info_.size; }
@@ -61,14 +66,17 @@ std::int64_t LogFile::skip_hole(std::int64_t offset) const {
   return gzip_ ? offset : descriptor_.skip_hole(offset, info_.size);
 }
 
-std::optional<std::string_view> LogFile::read(std::int64_t offset, std::span<char> buffer) {
-  if (gzip_) return read_gzip(offset, buffer);
-  const std::int64_t size = descriptor_.read_at(offset, buffer);
-  if (size < 0) return std::nullopt;
-  return std::string_view(buffer.data(), static_cast<std::size_t>(size));
+std::string_view LogFile::read(std::int64_t offset, std::span<char> buffer) {
+  return gzip_ ? read_gzip(offset, buffer) : read_stored(offset, buffer);
 }
 
-std::optional<std::string_view> LogFile::read_gzip(std::int64_t offset, std::span<char> buffer) {
+std::string_view LogFile::read_stored(std::int64_t offset, std::span<char> buffer) {
+  const std::int64_t size = descriptor_.read_at(offset, buffer);
+  if (size < 0) fail();
+  return {buffer.data(), static_cast<std::size_t>(size)};
+}
+
+std::string_view LogFile::read_gzip(std::int64_t offset, std::span<char> buffer) {
   if (offset < gzip_->window_offset) *gzip_ = Gzip{.stated_size = gzip_->stated_size};
   std::size_t size = 0;
   while (size < buffer.size()) {
@@ -77,15 +85,13 @@ std::optional<std::string_view> LogFile::read_gzip(std::int64_t offset, std::spa
       size += gzip_->window.copy(buffer.data() + size, buffer.size() - size, at);
       continue;
     }
-    const auto has_more = unpack_more();
-    if (!has_more) return std::nullopt;
-    if (!*has_more) break;
+    if (!unpack_more()) break;
   }
-  return std::string_view(buffer.data(), size);
+  return {buffer.data(), size};
 }
 
-// False at the end of the text; nothing on a read error.
-std::optional<bool> LogFile::unpack_more() {
+// False at the end of the text.
+bool LogFile::unpack_more() {
   std::string& window = gzip_->window;
   const std::size_t stale = window.size() - std::min(window.size(), kLookBackBytes);
   window.erase(0, stale);
@@ -93,9 +99,8 @@ std::optional<bool> LogFile::unpack_more() {
   std::array<char, kStepBytes / 4> packed;
   std::array<char, kStepBytes> text;
   while (!gzip_->inflater.is_damaged()) {
-    const std::int64_t count = descriptor_.read_at(gzip_->packed_offset, packed);
-    if (count < 0) return std::nullopt;
-    std::string_view input(packed.data(), static_cast<std::size_t>(count));
+    std::string_view input = read_stored(gzip_->packed_offset, packed);
+    const std::int64_t count = std::ssize(input);
     const std::size_t size = gzip_->inflater.inflate(input, text);
     gzip_->packed_offset += count - std::ssize(input);
     window.append(text.data(), size);

@@ -39,6 +39,9 @@ void Lookout::release(FileId id) {
 }
 
 void Lookout::expire(Clock::duration linger, Clock::duration idle_limit) {
+  for (Held* held : {&finished_, &empty_}) {
+    if (held->file && held->file->is_stale()) held->file.reset();
+  }
   if (finished_.file && Clock::now() - finished_.since >= linger) finished_.file.reset();
   if (empty_.file && !empty_.file->info().is_linked && Clock::now() - empty_.since >= idle_limit) empty_.file.reset();
 }

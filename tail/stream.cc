@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
+#include <utility>
 
 #include "tail/identity.h"
 #include "tail/text.h"
@@ -27,8 +29,7 @@ bool starts_afresh(std::string_view text, std::string_view half_line) {
 bool prepend_marked(LogFile* file, const FileMark& mark, std::int64_t size, std::string& bytes) {
   if (size == 0) return true;
   std::string part(static_cast<std::size_t>(size), '\0');
-  if (file == nullptr || size > mark.offset ||
-      file->read(mark.offset - size, part).value_or("").size() != part.size()) {
+  if (file == nullptr || size > mark.offset || file->read(mark.offset - size, part).size() != part.size()) {
     return false;
   }
   bytes.insert(0, part);
@@ -39,14 +40,14 @@ bool prepend_marked(LogFile* file, const FileMark& mark, std::int64_t size, std:
 
 Encoding encoding_of(LogFile& file, std::int64_t start) {
   std::array<char, kEncodingEvidence> head{};
-  const Encoding encoding = detect_encoding(file.read(start, head).value_or(""));
+  const Encoding encoding = detect_encoding(file.read(start, head));
   return encoding == Encoding::unknown ? Encoding::utf8 : encoding;
 }
 
 Stream::Stream(StreamState state, std::size_t max_line_bytes) : state_(std::move(state)), framer_(max_line_bytes) {}
 
 bool Stream::has_unread() const {
-  return file_ && (file_->is_gzip() ? !is_at_gzip_end_ : file_->size() > state_.file.offset);
+  return file_ && !needs_framing_ && (file_->is_gzip() ? !is_at_gzip_end_ : file_->size() > state_.file.offset);
 }
 
 std::int64_t Stream::unread_bytes() const {
@@ -84,17 +85,18 @@ bool Stream::continues_line(LogFile& next, const FileMark& mark) const {
   if (!framer_.is_mid_line() || has_content(mark)) return false;
   if (mark.start > 0) return mark.start == state_.file.offset;
   std::array<char, 128> head{};
-  return state_.copied && !starts_afresh(next.read(0, head).value_or(""), framer_.unfinished_line());
+  return state_.copied && !starts_afresh(next.read(0, head), framer_.unfinished_line());
 }
 
 void Stream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role role, FollowSink& sink) {
   if (file_) file_->refresh();
   const bool is_lost = has_gap_before(*file, mark, role);
+  const bool is_continued = continues_line(*file, mark);
   sink.on_origin(origin());
   if (std::exchange(has_forgotten_line_, false)) sink.on_dropped_line({});
   if (is_lost) {
     framer_.abandon(sink);
-  } else if (!continues_line(*file, mark)) {
+  } else if (!is_continued) {
     framer_.next_file(sink);
   }
   sink.on_seam(is_lost);
@@ -109,28 +111,20 @@ void Stream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role r
   has_lost_ = false;
   last_growth_ = Clock::now();
   resume_in(std::move(file));
-  if (has_content(mark)) find_framing();
-}
-
-bool Stream::fail() {
-  error_ = describe_errno("read", file_->path());
-  close();
-  return false;
 }
 
 bool Stream::update(const FileInfo& info) {
   if (info == file_->info()) return true;
   file_->refresh_from(info);
   // read() checks the tail of a file that has grown.
-  if (!has_unread() || compare_head(*file_, state_.file) != Likeness::covers) return verify();
-  note_size();
-  return true;
+  return (has_unread() && compare_head(*file_, state_.file) == Likeness::covers) || verify();
 }
 
 bool Stream::verify() {
-  if (!file_->refresh()) return fail();
+  const bool was_linked = file_->info().is_linked;
+  file_->refresh();
+  if (was_linked && !file_->info().is_linked) last_growth_ = Clock::now();
   const Likeness likeness = file_->is_gzip() ? Likeness::covers : compare(*file_, state_.file);
-  if (likeness == Likeness::unreadable) return fail();
   if (likeness == Likeness::covers) {
     note_size();
     return true;
@@ -140,6 +134,15 @@ bool Stream::verify() {
   return false;
 }
 
+void Stream::explain_failed_read() {
+  if (file_->is_gzip()) {
+    is_at_gzip_end_ = true;
+    has_lost_ = has_lost_ || file_->is_damaged();
+  } else if (verify() && has_unread()) {
+    throw ReadError("cannot read " + file_->path() + ": it is shorter than its size says");
+  }
+}
+
 // The bytes before the mark are read again along with the new ones, so no truncation can slip between check and read.
 std::size_t Stream::read(std::size_t limit, FollowSink& sink) {
   std::array<char, kReadBytes> buffer;
@@ -147,30 +150,20 @@ std::size_t Stream::read(std::size_t limit, FollowSink& sink) {
   std::size_t size = std::min(limit, buffer.size() - overlap);
   if (!file_->is_gzip()) size = std::min(size, static_cast<std::size_t>(unread_bytes()));
   const auto bytes = file_->read(state_.file.offset - tail_size(state_.file), std::span(buffer).first(overlap + size));
-  if (!bytes) {
-    fail();
+  if (!is_tail(state_.file, bytes.substr(0, overlap)) || bytes.size() == overlap) {
+    explain_failed_read();
     return 0;
   }
-  if (!is_tail(state_.file, bytes->substr(0, overlap)) || bytes->size() == overlap) {
-    if (file_->is_gzip()) {
-      is_at_gzip_end_ = true;
-      has_lost_ = has_lost_ || file_->is_damaged();
-    } else {
-      state_.truncated = true;
-      close();
-    }
-    return 0;
-  }
-  advance(state_.file, *bytes);
+  note_size();
+  advance(state_.file, bytes);
   last_growth_ = Clock::now();
   sink.on_origin(origin());
   if (std::exchange(has_forgotten_line_, false)) sink.on_dropped_line({});
-  framer_.feed(bytes->substr(overlap), sink);
-  return bytes->size() - overlap;
+  framer_.feed(bytes.substr(overlap), sink);
+  return bytes.size() - overlap;
 }
 
 void Stream::restore_framing(const FileFinder& find) {
-  needs_framing_ = false;
   std::vector<FileMark> marks = state_.earlier_files;
   marks.push_back(state_.file);
   std::int64_t missing = std::clamp<std::int64_t>(state_.framing.held_bytes, 0, kMaxHeldBytes);
@@ -181,6 +174,7 @@ void Stream::restore_framing(const FileFinder& find) {
     if (!prepend_marked(file.get(), *mark, size, held)) break;
     missing -= size;
   }
+  needs_framing_ = false;
   if (missing == 0) return framer_.restore(state_.framing, held);
   // The start of the line is gone, so its rest must not pass for a line.
   framer_.start_mid_line(state_.framing.encoding);

@@ -5,8 +5,6 @@
 #include <chrono>
 #include <functional>
 #include <memory>
-#include <string>
-#include <utility>
 
 #include "tail/family.h"
 #include "tail/follow_sink.h"
@@ -36,8 +34,6 @@ class Stream {
   bool has_unread() const;
   std::int64_t unread_bytes() const;
   Clock::duration idle_time() const { return Clock::now() - last_growth_; }
-  // Why the file was closed, if that was an error.
-  std::string take_error() { return std::exchange(error_, {}); }
 
   // Goes on at the mark in `file`, which is the marked file or a copy of it.
   void resume_in(std::shared_ptr<LogFile> file);
@@ -50,7 +46,7 @@ class Stream {
   // Both close the file where it no longer holds the marked bytes, and then return false. `info` is fresh.
   bool update(const FileInfo& info);
   bool verify();
-  // Returns the bytes read. The file is closed on an error or a truncation.
+  // Returns the bytes read. The file is closed if it turns out to be truncated.
   std::size_t read(std::size_t limit, FollowSink& sink);
 
   // After a restore, the unfinished line has to be read again, perhaps from other files too.
@@ -64,7 +60,7 @@ class Stream {
 
  private:
   void note_size();
-  bool fail();
+  void explain_failed_read();
   bool has_gap_before(const LogFile& next, const FileMark& mark, Role role) const;
   bool continues_line(LogFile& next, const FileMark& mark) const;
 
@@ -72,7 +68,6 @@ class Stream {
   Framer framer_;
   std::shared_ptr<LogFile> file_;
   Clock::time_point last_growth_ = Clock::now();
-  std::string error_;
   bool needs_framing_ = true;
   bool is_at_gzip_end_ = false;
   bool has_lost_ = false;

@@ -53,7 +53,7 @@ std::shared_ptr<LogFile> Survey::open(const Member& member) {
 // JDK 8 with one log file goes back to its start without truncating, so nothing marks the end of the new text.
 bool Survey::is_overwritten(LogFile& file) {
   std::array<char, FileMark::kHeadBytes> buffer{};
-  const std::string_view head = file.read(0, buffer).value_or("");
+  const std::string_view head = file.read(0, buffer);
   const std::string_view line = head.substr(0, head.find('\n'));
   if (!line.starts_with("File ") || line.find(" rotated at ") == std::string_view::npos) return false;
   problem_ =
@@ -62,14 +62,12 @@ bool Survey::is_overwritten(LogFile& file) {
 }
 
 void Survey::set_aside(const Member& member) {
-  const auto file = LogFile::open(member.path, member.info.id);
-  if (file) {
-    finished_.add(mark_end(*file), file->info());
-  } else if (means_absent(errno)) {
-    is_stale_ = true;
-  } else {
-    finished_.add(mark_at(member.info.id, member.info.size), member.info);
+  try {
+    if (const auto file = open(member)) return finished_.add(mark_end(*file), file->info());
+  } catch (const ReadError& error) {
+    problem_ = error.what();
   }
+  if (!is_stale_) finished_.add(mark_at(member.info.id, member.info.size), member.info);
 }
 
 std::optional<StreamState> Survey::skip_history() {
@@ -81,9 +79,9 @@ std::optional<StreamState> Survey::skip_history() {
   }
   if (newest == nullptr || is_stale_ || newest->path.ends_with(".gz")) return std::nullopt;
   StreamState state{.file = *finished_.find(newest->info.id), .modified = newest->info.modified};
-  finished_.remove(newest->info.id);
   const auto file = open(*newest);
   state.truncated = file && is_overwritten(*file);
+  finished_.remove(newest->info.id);
   return state;
 }
 
@@ -92,12 +90,7 @@ bool Survey::relocate(Stream& stream, const std::vector<Stream>& streams) {
   if (own != nullptr && !stream.state().truncated) {
     auto file = open(*own);
     if (!file) return false;
-    const Likeness likeness = compare(*file, stream.mark());
-    if (likeness == Likeness::unreadable) {
-      problem_ = describe_errno("read", own->path);
-      return false;
-    }
-    if (likeness == Likeness::covers) {
+    if (compare(*file, stream.mark()) == Likeness::covers) {
       stream.resume_in(std::move(file));
       return true;
     }
@@ -168,27 +161,38 @@ std::optional<Unread> Survey::examine(const Member& member, std::vector<Stream>&
   if (is_being_read(member.info.id, streams) || finished_.is_unchanged(member.info)) return std::nullopt;
   if (member.info.size == 0) {
     finished_.remove(member.info.id);
-    findings.empty.push_back(member);
+    if (member.place.role != Role::archive) findings.empty_live_file = member;
     return std::nullopt;
   }
   Unread unread{.member = member, .mark = mark_at(member.info.id, 0), .size = member.info.size};
-  const auto file = open(member);
-  if (!file) return finished_.find(member.info.id) == nullptr ? std::optional(unread) : std::nullopt;
-  unread.size = file->size();
-  if (const auto known = finished_.recognise(*file, member.place.role)) {
+  try {
+    if (const auto file = open(member)) return examine_content(*file, unread, streams, findings);
+  } catch (const ReadError& error) {
+    problem_ = error.what();
+  }
+  unread.problem = problem_;
+  return finished_.find(member.info.id) == nullptr ? std::optional(unread) : std::nullopt;
+}
+
+std::optional<Unread> Survey::examine_content(LogFile& file, Unread unread, std::vector<Stream>& streams,
+                                              Findings& findings) {
+  const Role role = unread.member.place.role;
+  unread.size = file.size();
+  if (const auto known = finished_.recognise(file, role)) {
     unread.mark = *known;
-    finished_.add(*known, known->offset == unread.size ? std::optional(file->info()) : std::nullopt);
+    finished_.add(*known, known->offset == unread.size ? std::optional(file.info()) : std::nullopt);
     if (known->offset == unread.size) return std::nullopt;
   }
-  if (is_overwritten(*file)) {
+  if (is_overwritten(file)) {
     findings.has_overwritten_file = true;
     return std::nullopt;
   }
-  if (member.place.role == Role::archive && is_copy(*file, streams)) return std::nullopt;
+  if (role != Role::archive) return unread;
+  if (is_copy(file, streams)) return std::nullopt;
   // An archive made by renaming is older than the base.
-  unread.is_copy = member.place.role == Role::archive && std::ranges::any_of(members_, [&member](const Member& other) {
-                     return other.place.role == Role::base && other.info.id.born < member.info.id.born;
-                   });
+  unread.is_copy = std::ranges::any_of(members_, [&file](const Member& member) {
+    return member.place.role == Role::base && member.info.id.born < file.info().id.born;
+  });
   return unread;
 }
 
@@ -229,7 +233,7 @@ void Survey::arrange(const Stream* main, WallTime history_until, Findings& findi
       successors.push_back(unread);
     } else if (is_old || member->path.ends_with(".gz") || member->info.modified < live->info.id.born) {
       set_aside(*member);
-    } else {
+    } else if (unread.problem.empty()) {
       findings.beside.push_back(unread);
     }
   }

@@ -21,6 +21,7 @@ struct Unread {
   FileMark mark;  // where to start
   std::int64_t size = 0;
   bool is_copy = false;  // of what the base held before it was truncated
+  std::string problem;   // why it could not be looked into, and so must not be read yet
 };
 
 class Survey {
@@ -28,7 +29,7 @@ class Survey {
   struct Findings {
     std::vector<Unread> successors;  // for stream 0, in order
     std::vector<Unread> beside;      // written at the same time as stream 0's file
-    std::vector<Member> empty;
+    std::optional<Member> empty_live_file;
     bool has_overwritten_file = false;
   };
 
@@ -56,6 +57,7 @@ class Survey {
   bool is_overwritten(LogFile& file);
   bool is_copy(LogFile& file, std::vector<Stream>& streams);
   std::optional<Unread> examine(const Member& member, std::vector<Stream>& streams, Findings& findings);
+  std::optional<Unread> examine_content(LogFile& file, Unread unread, std::vector<Stream>& streams, Findings& findings);
   void arrange(const Stream* main, WallTime history_until, Findings& findings);
   void set_aside(const Member& member);
 

@@ -8,6 +8,24 @@
 
 #include "tail/support.h"
 
+namespace {
+std::vector<int> read_errors;  // for the next calls of pread, last first
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names that the linker's --wrap gives
+extern "C" ssize_t __real_pread(int fd, void* buffer, size_t size, off_t offset);
+extern "C" ssize_t __wrap_pread(int fd, void* buffer, size_t size, off_t offset) {
+  int error = 0;
+  if (!read_errors.empty()) {
+    error = read_errors.back();
+    read_errors.pop_back();
+  }
+  if (error == 0) return __real_pread(fd, buffer, size, offset);
+  errno = error;
+  return -1;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace gctail::tail {
 namespace {
 
@@ -368,7 +386,28 @@ TEST_F(FollowerTest, UnreadableArchiveHoldsUpTheRestOnlyForAWhile) {
   EXPECT_EQ(out.losses, 1);
 }
 
-TEST_F(FollowerTest, TransientErrorIsRetried) {
+TEST_F(FollowerTest, InterruptedAndStaleReadsAreRetriedWhereverTheyFall) {
+  write("gc.log", next(20));
+  follow();
+  for (const int error : {EINTR, ESTALE}) {
+    for (std::size_t good_reads = 0; good_reads < 40; ++good_reads) {
+      drain();
+      append("gc.log", next(20));
+      rotate();
+      append("gc.log", next(20));
+      if (good_reads % 2 == 1) stop();
+      read_errors.assign(good_reads + 1, 0);
+      read_errors.front() = error;
+      if (!follower) resume();
+      drain();
+      read_errors.clear();
+    }
+  }
+  expect_exact();
+  EXPECT_EQ(out.side_lines, Lines{});
+}
+
+TEST_F(FollowerTest, LackOfDescriptorsIsRetried) {
   write("gc.log", next());
   follow();
   drain();

@@ -70,8 +70,8 @@ class World : Scratch {
 
   // Real files are rotated further apart than a tick of the file clock.
   void await_tick() const {
-    write("tick", "a");
-    for (const WallTime before = modified("tick"); modified("tick") == before;) write("tick", "b");
+    append("tick", "a");
+    for (const WallTime before = modified("tick"); modified("tick") == before;) append("tick", "b");
   }
 
   void start_jvm() {
