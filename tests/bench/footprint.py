@@ -39,7 +39,8 @@ def footprint(lab: Lab) -> None:
         report(f"{name}: idle for {IDLE_SECONDS} s", f"{(cpu_seconds(server) - before[name]) / IDLE_SECONDS:.3%} CPU, "
                                                      f"{resident_megabytes(server):.1f} MB resident")
     for name, server in servers.items():
-        report(f"{name}: from a write to its metric", f"median {statistics.median(delays(server, log, 60)) * 1000:.1f} ms")
+        report(f"{name}: from a write to its metric",
+               f"median {statistics.median(delays(server, log, 60)) * 1000:.1f} ms")
 
     expected = Scraper(servers["gctail"]).pauses() + logs.G1.pauses()
     log.append(logs.G1.path().read_text())

@@ -86,7 +86,8 @@ def backlog(lab: Lab) -> None:
         peaks.append(resident_megabytes(agent))
         agent.stop()
     rate = statistics.median(rates)
-    report("backlog of 600 MB", f"{rate:.0f} MB/s, {rate / one_shot_rate:.0%} of one-shot; {max(peaks):.1f} MB resident")
+    report("backlog of 600 MB",
+           f"{rate:.0f} MB/s, {rate / one_shot_rate:.0%} of one-shot; {max(peaks):.1f} MB resident")
     report(f"{len(scrapes)} scrapes meanwhile",
            f"median {statistics.median(scrapes) * 1000:.1f} ms, worst {max(scrapes) * 1000:.1f} ms")
 

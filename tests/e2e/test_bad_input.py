@@ -49,7 +49,8 @@ def test_distinct_causes_make_no_series(lab, log):
     agent = lab.agent(log.path)
     log.start_jvm()
     log.append("".join(log.decorate("gc", f"GC({number}) Pause Young (Normal) (Cause {number}) 9M->1M(64M) 1.000ms")
-                       + log.decorate("gc,phases", f"GC({number})   Phase {number}: 0.1ms") for number in range(50_000)))
+                       + log.decorate("gc,phases", f"GC({number})   Phase {number}: 0.1ms")
+                       for number in range(50_000)))
     scrape = agent.wait_for_pauses(50_000)
     assert scrape.label_values("gclog_collections_total", "cause") == {"other"}
     assert peak_resident_bytes(agent) < 16 * MEGABYTE
