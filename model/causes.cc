@@ -41,12 +41,30 @@ constexpr TermRow kPressure[] = {
     {"Allocation Threshold", "allocation_threshold"},
     {"Old Growth", "old_growth"},
     {"Expedited", "expedited"},
+    // OpenJ9 and IBM. The last three are reasons for a synchronous collection of the metronome policy.
+    {"Allocation Taxation", "allocation_taxation"},
+    {"Concurrent Kickoff", "concurrent_kickoff"},
+    {"complete concurrent cycle", "concurrent_gc"},
+    {"native out of memory", "native_out_of_memory"},
+    {"threshold allocation reached", "allocation_threshold"},
+    {"maximum allocation reached", "allocation_failure"},
+    {"out of memory", "allocation_failure"},
+    {"time triggered", "timer"},
+    {"work triggered", "allocation_threshold"},
 };
 
 constexpr TermRow kExplicit[] = {
     {"System.gc()", "system_gc"},
     {"System", "system_gc"},
     {"G1 Periodic Collection", "g1_periodic_collection"},
+    // OpenJ9 and IBM
+    {"explicit", "system_gc"},
+    {"explicit not aggressive", "system_gc"},
+    {"system GC", "system_gc"},
+    {"external thread requested", "system_gc"},
+    {"vm idle", "vm_idle"},
+    {"VM shut down", "vm_shutdown"},
+    {"requested", "requested"},
 };
 
 constexpr TermRow kMetadata[] = {
@@ -56,11 +74,13 @@ constexpr TermRow kMetadata[] = {
     {"Permanent Generation Full", "permanent_generation_full"},
     {"CodeCache GC Threshold", "codecache_gc_threshold"},
     {"CodeCache GC Aggressive", "codecache_gc_aggressive"},
+    {"Unloading of classes requested", "class_unloading"},
 };
 
 constexpr TermRow kTool[] = {
     {"Heap Dump Initiated GC", "heap_dump_initiated_gc"},
     {"Heap Inspection Initiated GC", "heap_inspection_initiated_gc"},
+    {"rasdump", "heap_dump_initiated_gc"},
     {"Diagnostic Command", "diagnostic_command"},
     {"JvmtiEnv ForceGarbageCollection", "jvmti_force_gc"},
     {"Allocation Profiler", "allocation_profiler"},

@@ -29,6 +29,16 @@ constexpr TermRow kRows[] = {
     {"Init Traversal", "init_traversal"},
     {"Final Traversal", "final_traversal"},
     {"Degenerated GC", "degenerated"},
+    // OpenJ9 and IBM
+    {"Percolate", "percolate"},
+    {"Global Mark Increment", "global_mark_increment"},
+    {"Quantum", "quantum"},
+    {"No Collection", "no_collection"},
+    // JRockit
+    {"OC:Initial", "initial_mark"},
+    {"OC:Main", "final_mark"},
+    {"OC:SweepSwitch", "sweep_switch"},
+    {"OC:Cleanup", "cleanup"},
 };
 
 }  // namespace

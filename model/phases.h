@@ -8,5 +8,6 @@
 namespace gctail {
 
 std::span<const TermRow> unified_phase_rows();
+std::span<const TermRow> ibm_phase_rows();
 
 }  // namespace gctail

@@ -26,6 +26,10 @@ enum class Seam : std::uint8_t {
   gap,       // bytes are gone, and one lost event has been reported for them already
 };
 
+// A parser with `kStartsLate` claims lines that come before the one that shows whether a run begins.
+template <class Parser>
+concept StartsLate = Parser::kStartsLate;
+
 template <class Parser>
 concept FormatParser = requires(Parser parser, const Parser& reader, std::string_view line, EventSink& sink) {
   { Parser::kFormat } -> std::convertible_to<Format>;

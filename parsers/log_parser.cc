@@ -27,6 +27,7 @@ class FirstLine final : public SinkFor<FirstLine> {
     sink_.on(event);
   }
 
+  bool introduced() const { return introduced_; }
   void introduce(const Stamp& at) {
     if (introduced_) return;
     introduced_ = true;
@@ -46,7 +47,8 @@ class FirstLine final : public SinkFor<FirstLine> {
 }  // namespace
 
 Outcome LogParser::parse(std::string_view line, EventSink& sink) {
-  const Outcome outcome = std::visit([&](auto& parser) { return parser.parse(line, sink); }, parser_);
+  const Outcome outcome = introduced_ ? std::visit([&](auto& parser) { return parser.parse(line, sink); }, parser_)
+                                      : parse_until_introduced(line, sink);
   return outcome == Outcome::foreign ? parse_in_other_format(line, sink) : outcome;
 }
 
@@ -56,11 +58,24 @@ Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink)
   any_format(parser_, [&]<class Parser>(std::type_identity<Parser> /*type*/) {
     if (Parser::kFormat == previous || !Parser::claims(line)) return false;
     flush(sink);
-    FirstLine first(Parser::kFormat, previous != Format::unknown, sink);
-    outcome = parser_.emplace<Parser>().parse(line, first);
-    first.introduce({});
+    replaces_a_run_ = introduced_ ? previous != Format::unknown : replaces_a_run_;
+    parser_.emplace<Parser>();
+    outcome = parse_until_introduced(line, sink);
     return true;
   });
+  return outcome;
+}
+
+Outcome LogParser::parse_until_introduced(std::string_view line, EventSink& sink) {
+  FirstLine first(format(), replaces_a_run_, sink);
+  const Outcome outcome = std::visit(
+      [&]<class Parser>(Parser& parser) {
+        const Outcome result = parser.parse(line, first);
+        if (!StartsLate<Parser>) first.introduce({});
+        return result;
+      },
+      parser_);
+  introduced_ = first.introduced();
   return outcome;
 }
 

@@ -7,6 +7,7 @@
 
 #include "model/events.h"
 #include "parsers/format_parser.h"
+#include "parsers/openj9/openj9_parser.h"
 #include "parsers/unified/unified_parser.h"
 
 namespace gctail {
@@ -24,6 +25,8 @@ class LogParser {
     Format current = format();
     archive("format", current);
     if (current != format()) select(current);
+    archive("introduced", introduced_);
+    archive("replaces_a_run", replaces_a_run_);
     std::visit([&](auto& parser) { archive("state", parser); }, parser_);
   }
 
@@ -43,12 +46,15 @@ class LogParser {
   template <FormatParser... Parser>
   using OneOf = std::variant<Parser...>;
   // A new format is one more entry.
-  using AnyParser = OneOf<NoParser, unified::UnifiedParser>;
+  using AnyParser = OneOf<NoParser, unified::UnifiedParser, openj9::OpenJ9Parser>;
 
   void select(Format format);
   Outcome parse_in_other_format(std::string_view line, EventSink& sink);
+  Outcome parse_until_introduced(std::string_view line, EventSink& sink);
 
   AnyParser parser_;
+  bool introduced_ = true;  // the format has been reported, and the run's start if it replaces one
+  bool replaces_a_run_ = false;
 };
 
 }  // namespace gctail

@@ -1,0 +1,47 @@
+// The memory figures of one collection, gathered into one event. A concurrent scavenge spreads them over two stops.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/events.h"
+
+namespace gctail::openj9 {
+
+// Which figure a reading of the heap is.
+enum class Side : std::uint8_t { neither, before, after };
+constexpr auto names_of(Side /*tag*/) { return names("neither", "before", "after"); }
+
+// Empty where the figures are missing or impossible.
+std::optional<Usage> usage_of(Side side, std::optional<Bytes> free, std::optional<Bytes> total);
+
+class Collection {
+ public:
+  bool is_open() const { return open_; }
+  bool is(std::optional<std::int64_t> id) const { return open_ && memory_.at.gc_id == id; }
+
+  void open(const Stamp& at, Scope scope);
+  // The first `before` and the last `after` stand.
+  void note(Area area, const Usage& usage);
+  void add_allocated(Bytes bytes);
+  void add_promoted(Bytes bytes);
+  // True the first time only.
+  bool fail();
+  // The collection was backed out: it freed and promoted nothing.
+  void abort();
+  void close(EventSink& sink);
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("open", open_);
+    archive("failed", failed_);
+    archive("memory", memory_);
+  }
+
+ private:
+  bool open_ = false;
+  bool failed_ = false;
+  Memory memory_;
+};
+
+}  // namespace gctail::openj9

@@ -1,0 +1,79 @@
+// One stop of the application, with all the collections that ran in it. Both XML dialects tell the same facts about it,
+// and its kind can be decided only at its end: a scavenge may percolate to a global collection.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "model/events.h"
+
+namespace gctail::openj9 {
+
+// The warning after which an allocation is made to fail. The one before it only announces an aggressive collection.
+inline constexpr std::string_view kExcessiveGc = "excessive gc activity detected, will fail on allocate";
+
+struct Stop {
+  bool announced = false;      // its start was seen
+  std::optional<Nanos> began;  // wall time
+  std::optional<Nanos> reach;  // the wait for exclusive access
+  std::optional<Cause> cause;
+  bool requested = false;  // a system collection
+  bool young = false;
+  bool global = false;
+  bool global_again = false;
+  bool percolated = false;
+  bool marks = false;  // an increment of a global mark phase
+  bool starts_cycle = false;
+  bool finishes_cycle = false;
+  bool finishes_scavenge = false;  // a concurrent one
+  bool overtakes_cycle = false;    // a concurrent mark was given up
+  bool unsatisfied = false;        // the last attempt to allocate failed
+  std::optional<FailureType> failure;
+  Usage heap;
+  std::optional<Nanos> cpu_real;
+  Nanos cpu_user = 0;
+  Nanos cpu_sys = 0;
+
+  void fail_allocation();
+  void request(std::string_view reason);
+  void percolate(std::string_view reason);
+  void collect_globally();
+  void note_heap(const Usage& usage);
+  void add_cpu(Nanos user, Nanos sys, Nanos real);
+  // Counts a failure, and marks the pause with the first one.
+  void fail(FailureType type, const Stamp& at, EventSink& sink);
+
+  PauseKind kind() const;
+  // Emits the pause and what belongs to it. `pause` brings the stamp and the duration; `stopped` includes the reach.
+  void finish(Pause pause, Nanos stopped, EventSink& sink);
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("announced", announced);
+    archive("began", began);
+    archive("reach", reach);
+    archive("cause", cause);
+    archive("requested", requested);
+    archive("young", young);
+    archive("global", global);
+    archive("global_again", global_again);
+    archive("percolated", percolated);
+    archive("marks", marks);
+    archive("starts_cycle", starts_cycle);
+    archive("finishes_cycle", finishes_cycle);
+    archive("finishes_scavenge", finishes_scavenge);
+    archive("overtakes_cycle", overtakes_cycle);
+    archive("unsatisfied", unsatisfied);
+    archive("failure", failure);
+    archive("heap", heap);
+    archive("cpu_real", cpu_real);
+    archive("cpu_user", cpu_user);
+    archive("cpu_sys", cpu_sys);
+  }
+
+ private:
+  std::optional<PauseType> type(PauseKind of_kind) const;
+};
+
+}  // namespace gctail::openj9
