@@ -72,6 +72,7 @@ constexpr TermRow kMetadata[] = {
     {"Metadata GC Clear Soft References", "metadata_gc_clear_soft_references"},
     {"Last ditch collection", "last_ditch_collection"},
     {"Permanent Generation Full", "permanent_generation_full"},
+    {"permanent generation full", "permanent_generation_full"},
     {"CodeCache GC Threshold", "codecache_gc_threshold"},
     {"CodeCache GC Aggressive", "codecache_gc_aggressive"},
     {"Unloading of classes requested", "class_unloading"},

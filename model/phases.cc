@@ -3,7 +3,7 @@
 namespace gctail {
 
 const TermTable& phase_table() {
-  static const TermTable table{{unified_phase_rows()}, {ibm_phase_rows()}};
+  static const TermTable table{{unified_phase_rows()}, {legacy_phase_rows()}, {ibm_phase_rows()}};
   return table;
 }
 

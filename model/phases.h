@@ -8,6 +8,7 @@
 namespace gctail {
 
 std::span<const TermRow> unified_phase_rows();
+std::span<const TermRow> legacy_phase_rows();
 std::span<const TermRow> ibm_phase_rows();
 
 }  // namespace gctail

@@ -7,6 +7,7 @@
 
 #include "model/events.h"
 #include "parsers/format_parser.h"
+#include "parsers/legacy/legacy_parser.h"
 #include "parsers/openj9/openj9_parser.h"
 #include "parsers/unified/unified_parser.h"
 
@@ -46,7 +47,7 @@ class LogParser {
   template <FormatParser... Parser>
   using OneOf = std::variant<Parser...>;
   // A new format is one more entry.
-  using AnyParser = OneOf<NoParser, unified::UnifiedParser, openj9::OpenJ9Parser>;
+  using AnyParser = OneOf<NoParser, unified::UnifiedParser, legacy::LegacyParser, openj9::OpenJ9Parser>;
 
   void select(Format format);
   Outcome parse_in_other_format(std::string_view line, EventSink& sink);

@@ -1,0 +1,33 @@
+#include "parsers/hotspot.h"
+
+#include "parsers/cursor.h"
+
+namespace gctail {
+namespace {
+
+// The heuristics word their reasons with figures, so these are known by how they begin.
+constexpr TermRow kReasons[] = {
+    {"Learning", "learning"},
+    {"Free (", "free_threshold"},
+    {"Average GC time", "allocation_rate"},
+    {"Allocated since last cycle", "allocation_threshold"},
+    {"Time since last GC", "timer"},
+    {"Handle Allocation Failure", "allocation_failure"},
+    {"Old has overgrown", "old_growth"},
+    {"Expedite", "expedited"},
+};
+
+}  // namespace
+
+Cause shenandoah_cause(std::string_view reason) {
+  for (const TermRow& row : kReasons) {
+    if (reason.starts_with(row.text)) return Cause::named(row.name).value_or(Cause{});
+  }
+  // "Explicit GC request (System.gc())"
+  if (Cursor cursor(reason); cursor.skip_past("GC request (") && reason.ends_with(')')) {
+    return Cause::find_or_other(cursor.rest().substr(0, cursor.left() - 1));
+  }
+  return Cause::find_or_other(reason);
+}
+
+}  // namespace gctail

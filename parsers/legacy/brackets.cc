@@ -1,0 +1,312 @@
+#include "parsers/legacy/brackets.h"
+
+#include <utility>
+
+#include "parsers/legacy/prefix_table.h"
+#include "parsers/legacy/run.h"
+#include "parsers/legacy/tokens.h"
+
+namespace gctail::legacy {
+namespace {
+
+struct Bracket {
+  std::string_view prefix;
+  void (*open)(Line&, const Bracket&) = nullptr;
+  Collector collector = Collector::unknown;  // that it shows
+};
+
+template <PauseKind Kind>
+void collection(Line& line, const Bracket& /*bracket*/) {
+  follow_clock(line);
+  begin_collection(line, Kind);
+}
+
+void train_increment(Line& line, const Bracket& bracket) {
+  collection<PauseKind::mixed>(line, bracket);
+  identify(line, Collector::train);
+}
+
+template <PauseKind Kind>
+void g1_pause(Line& line, const Bracket& bracket) {
+  follow_clock(line);
+  identify(line, Collector::g1);
+  const auto cause = read_cause(line);
+  begin_pause(line, Dialect::g1, Kind);
+  Pause& pause = line.run.record.pause;
+  pause.cause = cause;
+  if (Kind == PauseKind::cycle) pause.type = PauseType::find(bracket.prefix == "GC remark" ? "Remark" : "Cleanup");
+}
+
+// ParNew and DefNew each work with several old generations.
+void young_generation(Line& line, const Bracket& bracket) {
+  presume(line, bracket.collector);
+  open_generation(line, Area::young, PauseKind::young);
+}
+
+template <PauseKind Kind>
+void old_generation(Line& line, const Bracket& bracket) {
+  identify(line, bracket.collector);
+  open_generation(line, Area::old, Kind);
+}
+
+// The Parallel collector's generations have no time of their own.
+template <Area Part>
+void space(Line& line, const Bracket& /*bracket*/) {
+  identify(line, Collector::parallel);
+  ensure_pause(line);
+  Record& record = line.run.record;
+  record.frames.clear();
+  if (Part == Area::old) weigh(record, PauseKind::full);
+  read_sizes(line.rest, record.memory.areas[Part]);
+}
+
+void permanent(Line& line, const Bracket& bracket) {
+  Usage usage;
+  line.rest.skip_spaces();
+  if (!read_sizes(line.rest, usage)) return;
+  // For metaspace, the size in parentheses is the reserved address space.
+  if (bracket.prefix == "Metaspace:") usage.committed.reset();
+  Record& record = line.run.record;
+  if (record.open) {
+    record.memory.areas[Area::metaspace] = usage;
+    if (record.dialect == Dialect::headless) weigh(record, PauseKind::full);
+    return;
+  }
+  end_short_shenandoah_cycle(line);
+  Memory memory{.at = line.run.last_stamp};
+  memory.areas[Area::metaspace] = usage;
+  line.sink.on(memory);
+}
+
+// "[YG occupancy: 90 K (99 K)]" opens a remark, and "[1 CMS-remark: 600K(800K)]" is the last of its parts.
+void cms_pause(Line& line, const Bracket& bracket) {
+  ensure_pause(line);
+  Record& record = line.run.record;
+  line.run.detailed = true;
+  // A collection in the foreground prints them too.
+  if (record.pause.kind != PauseKind::full) record.frames.clear();
+  mark_cms_pause(line, contains(bracket.prefix, "initial-mark") ? "Initial Mark" : "Remark");
+  Usage old;
+  read_sizes(line.rest, old);
+}
+
+void part(Line& line, const Bracket& bracket) { open_frame(line, {.phase = Phase::find_or_other(bracket.prefix)}); }
+
+// G1 prints its second histogram and dump after the record, and JDK 6 may print the first before it.
+void diagnostic(Line& line, const Bracket& bracket) {
+  if (!line.run.record.open) release(line.run, line.sink);
+  part(line, bracket);
+}
+
+template <ReferenceType Type>
+void references(Line& line, const Bracket& /*bracket*/) {
+  open_frame(line, {.role = Role::references, .reference = Type});
+}
+
+void precleaning(Line& line, const Bracket& bracket) {
+  const Phase phase = Phase::find_or_other(bracket.prefix);
+  if (line.run.record.running()) {
+    open_frame(line, {.role = Role::concurrent, .phase = phase});
+  } else {
+    line.run.background = phase;
+  }
+}
+
+// "user=0.01 sys=0.00, real=0.01 secs]" follows a pause, a scavenge within one, or a concurrent phase of CMS.
+void times(Line& line, const Bracket& /*bracket*/) {
+  Cursor& rest = line.rest;
+  const auto user = rest.decimal(kSecond);
+  const auto sys = rest.eat(" sys=") ? rest.decimal(kSecond) : std::nullopt;
+  const auto real = rest.eat(", real=") ? rest.decimal(kSecond) : std::nullopt;
+  rest.eat(" secs]");
+  Run& run = line.run;
+  if (std::exchange(run.cms.times_due, false) || !run.record.cpu_due) return;
+  release(run, line.sink);
+  run.record.cpu_due = false;
+  if (user && sys && real) line.sink.on(Cpu{run.record.pause.at, *user, *sys, *real});
+}
+
+template <void (*Read)(Line&)>
+void with(Line& line, const Bracket& /*bracket*/) {
+  Read(line);
+}
+
+// It has no time, and nothing in it is of use.
+void aside(Line& line, const Bracket& /*bracket*/) {
+  const std::string_view text = line.rest.rest();
+  const std::string_view own = text.substr(0, text.find('['));
+  const std::size_t end = own.find(']');
+  // Without its end, it was cut by another thread, whose stamp is still to be read.
+  if (end != std::string_view::npos) line.rest.advance(end + 1);
+}
+
+constexpr Bracket kRows[] = {
+    {"GC", collection<PauseKind::young>},
+    {"Full GC", collection<PauseKind::full>},
+    {"Inc GC", train_increment},
+    {"GC pause", g1_pause<PauseKind::young>},
+    {"GC remark", g1_pause<PauseKind::cycle>},
+    {"GC cleanup", g1_pause<PauseKind::cycle>},
+    {"GC concurrent-", with<read_g1_phase>},
+    {"CMS-concurrent-", with<read_cms_phase>},
+    {"ASCMS-concurrent-", with<read_cms_phase>},
+    {"Eden: ", with<read_g1_sizes>},
+    {"Times: user=", times},
+    // Generations
+    {"DefNew", young_generation, Collector::serial},
+    {"ParNew", young_generation, Collector::cms},
+    {"ASParNew", young_generation, Collector::cms},
+    {"Tenured", old_generation<PauseKind::full>, Collector::serial},
+    {"CMS", old_generation<PauseKind::full>, Collector::cms},
+    {"ASCMS", old_generation<PauseKind::full>, Collector::cms},
+    {"Train", old_generation<PauseKind::mixed>, Collector::train},
+    {"Train MSC", old_generation<PauseKind::full>, Collector::train},
+    {"PSYoungGen: ", space<Area::young>},
+    {"PSOldGen: ", space<Area::old>},
+    {"ParOldGen: ", space<Area::old>},
+    {"Metaspace:", permanent},
+    {"Perm :", permanent},
+    {"Perm:", permanent},
+    {"CMS Perm :", permanent},
+    {"PSPermGen:", permanent},
+    // CMS's pauses
+    {"YG occupancy: ", cms_pause},
+    {"1 CMS-initial-mark: ", cms_pause},
+    {"1 ASCMS-initial-mark: ", cms_pause},
+    {"1 CMS-remark: ", cms_pause},
+    {"1 ASCMS-remark: ", cms_pause},
+    {"Scavenge-Before-Remark", part},
+    {"Rescan (parallel)", part},
+    {"Rescan (non-parallel)", part},
+    {"grey object rescan", part},
+    {"dirty card rescan", part},
+    {"root rescan", part},
+    {"visit unhandled CLDs", part},
+    {"dirty klass scan", part},
+    {"weak refs processing", part},
+    {"class unloading", part},
+    {"scrub symbol table", part},
+    {"scrub string table", part},
+    {"scrub symbol & string tables", part},
+    {"Preclean SoftReferences", precleaning},
+    {"Preclean WeakReferences", precleaning},
+    {"Preclean FinalReferences", precleaning},
+    {"Preclean PhantomReferences", precleaning},
+    {"Preclean Cleaners", precleaning},
+    // G1's remark
+    {"Finalize Marking", part},
+    {"GC ref-proc", part},
+    {"Unloading", part},
+    {"System Dictionary Unloading", part},
+    {"Parallel Unloading", part},
+    {"Deallocate Metadata", part},
+    // Parallel's full collection, with PrintParallelOldGCPhaseTimes
+    {"pre compact", part},
+    {"marking phase", part},
+    {"par mark", part},
+    {"reference processing", part},
+    {"summary phase", part},
+    {"adjust roots", part},
+    {"compaction phase", part},
+    {"compact perm gen", part},
+    {"par compact", part},
+    {"deferred updates", part},
+    {"drain task setup", part},
+    {"dense prefix task setup", part},
+    {"steal task setup", part},
+    {"post compact", part},
+    // Any collector's
+    {"SoftReference", references<ReferenceType::soft>},
+    {"WeakReference", references<ReferenceType::weak>},
+    {"FinalReference", references<ReferenceType::final_ref>},
+    {"PhantomReference", references<ReferenceType::phantom>},
+    {"Cleaners", references<ReferenceType::cleaner>},
+    {"JNI Weak Reference", references<ReferenceType::jni_weak>},
+    {"Class Histogram", diagnostic},
+    {"Heap Dump", diagnostic},
+    {"G1Ergonomics ", aside},
+    {"Unloading class ", aside},
+};
+constexpr PrefixTable kBrackets{kRows};
+
+struct Sequel {
+  std::string_view prefix;
+};
+// What a flag glues to a head.
+constexpr Sequel kSequelRows[] = {{"--"},           {"["},    {"{Heap"},   {"#"},       {"Before GC:"},
+                                  {"AdaptiveSize"}, {"TLAB"}, {"invoke="}, {"Desired "}};
+constexpr PrefixTable kSequels{kSequelRows};
+
+bool is_plain_head(const Bracket& bracket) { return bracket.prefix.ends_with("GC"); }
+
+bool follows_plain_head(Cursor rest, bool stamped) {
+  rest.skip_spaces();
+  const char next = rest.peek();
+  if (rest.done() || is_digit(next) || kSequels.find(rest.rest()) != nullptr) return true;
+  if (stamped) return !is_lower(next) && next != ']';
+  if (!rest.eat('(')) return false;
+  const auto cause = read_parenthesised(rest);
+  if (cause && Cause::find(*cause)) return true;
+  rest.skip_spaces();
+  return cause && (is_digit(rest.peek()) || rest.peek() == '[');
+}
+
+const Bracket* find_bracket(Cursor name, bool stamped) {
+  const Bracket* const bracket = kBrackets.find(name.rest());
+  if (bracket == nullptr) return nullptr;
+  name.advance(bracket->prefix.size());
+  if (is_plain_head(*bracket)) return follows_plain_head(name, stamped) ? bracket : nullptr;
+  // An application's "[CMS]" or "[Trainer-1]".
+  const bool names_generation = bracket->collector != Collector::unknown;
+  return names_generation && !stamped && (name.peek() == ']' || name.peek() == '-' || name.sees("er")) ? nullptr
+                                                                                                       : bracket;
+}
+
+void accept_stamp(Line& line) {
+  line.understood();
+  if (line.stamped) line.run.last_stamp = line.at;
+}
+
+// Shenandoah's names are in the tables of phases and pause types.
+bool read_shenandoah_bracket(Line& line) {
+  const bool pause = line.rest.sees("Pause ");
+  if (!pause && !line.rest.sees("Concurrent ")) return false;
+  if (line.stamped) line.run.last_stamp = line.at;
+  if (!(pause ? read_shenandoah_pause(line) : read_shenandoah_phase(line))) return false;
+  line.understood();
+  return true;
+}
+
+}  // namespace
+
+bool read_bracket(Line& line) {
+  const Bracket* const bracket = find_bracket(line.rest, line.stamped);
+  if (bracket == nullptr) return read_shenandoah_bracket(line);
+  line.rest.advance(bracket->prefix.size());
+  if (bracket->open == aside) {
+    line.known();
+  } else {
+    accept_stamp(line);
+  }
+  bracket->open(line, *bracket);
+  if (line.at.gc_id) line.run.ids.see(*line.at.gc_id, line.sink);
+  return true;
+}
+
+bool is_head(Cursor name, bool stamped) {
+  const Bracket* const bracket = find_bracket(name, stamped);
+  return bracket != nullptr && contains(bracket->prefix, "GC");
+}
+
+bool is_collectors_bracket(Cursor name, bool stamped) {
+  const std::string_view text = name.rest();
+  if (name.sees("Pause ") || name.sees("Concurrent ")) {
+    return stamped || text.ends_with(" ms]") || text.ends_with(", start]");
+  }
+  const Bracket* const bracket = find_bracket(name, stamped);
+  if (bracket == nullptr) return false;
+  return stamped || contains(bracket->prefix, "GC") || contains(bracket->prefix, "-concurrent-") ||
+         contains(text, " secs]") || (bracket->prefix == "Eden: " && contains(text, " Heap: "));
+}
+
+}  // namespace gctail::legacy

@@ -1,0 +1,116 @@
+// The timed parts of a G1 pause, and how its workers shared them. These are most of a G1 log's bytes.
+#include <algorithm>
+
+#include "parsers/legacy/g1.h"
+#include "parsers/legacy/run.h"
+#include "parsers/legacy/tokens.h"
+
+namespace gctail::legacy {
+namespace {
+
+constexpr std::size_t kTopIndent = 3;
+constexpr std::size_t kLongestName = 48;
+constexpr std::string_view kTimeUnit = " (ms)";
+constexpr std::int64_t kThousandths = 1000;
+
+std::optional<std::int64_t> read_figure(Cursor& rest, bool counts_items) {
+  rest.skip_spaces();
+  return counts_items ? rest.decimal(kThousandths) : rest.decimal(kMillisecond);
+}
+
+std::optional<std::int64_t>* read_label(Cursor& rest, WorkerSummary& summary) {
+  if (rest.eat("Min:")) return &summary.min;
+  if (rest.eat("Avg:")) return &summary.average;
+  if (rest.eat("Max:")) return &summary.max;
+  if (rest.eat("Diff:")) return &summary.diff;
+  return rest.eat("Sum:") ? &summary.sum : nullptr;
+}
+
+// "Min: 0.4, Avg: 0.5, Max: 0.6, Diff: 0.2, Sum: 1.0]", in the order of any JDK.
+bool read_summary(Cursor& rest, WorkerSummary& summary) {
+  do {
+    std::optional<std::int64_t>* const figure = read_label(rest, summary);
+    if (figure == nullptr) return false;
+    *figure = read_figure(rest, summary.counts_items);
+  } while (rest.eat(", "));
+  return rest.eat(']');
+}
+
+// "0.4  0.6", with "]" where no summary follows.
+bool read_list(Line& line, WorkerSummary& summary) {
+  std::int64_t workers = 0;
+  std::int64_t sum = 0;
+  while (const auto figure = read_figure(line.rest, summary.counts_items)) {
+    ++workers;
+    sum = std::min(sum + *figure, kMaxQuantity);
+    summary.min = std::min(summary.min.value_or(*figure), *figure);
+    summary.max = std::max(summary.max.value_or(*figure), *figure);
+  }
+  if (workers == 0) return false;
+  if (!line.rest.eat(']')) {
+    line.run.g1.list = G1::WorkerList{summary.phase, summary.counts_items, workers};
+    return false;
+  }
+  summary.workers = workers;
+  summary.average = sum / workers;
+  summary.diff = *summary.max - *summary.min;
+  // When the workers started and ended are moments, which do not add up.
+  const std::string_view name = summary.phase.name();
+  if (name != "worker_start" && name != "worker_end") summary.sum = sum;
+  return true;
+}
+
+// "3.9 ms]" or "3.9 ms, GC Workers: 4]"
+bool read_part(Line& line, Phase phase, bool nested) {
+  Cursor rest = line.rest;
+  const auto duration = rest.decimal(kMillisecond);
+  if (!duration || !rest.eat(" ms")) return false;
+  const Stamp& at = line.run.record.pause.at;
+  line.sink.on(SubPhase{at, phase, *duration, nested});
+  if (const auto workers = rest.eat(", GC Workers: ") ? rest.integer() : std::nullopt) {
+    line.sink.on(Workers{.at = at, .task = phase, .used = *workers});
+  }
+  rest.eat(']');
+  line.rest = rest;
+  return true;
+}
+
+}  // namespace
+
+bool read_g1_detail(Line& line, std::size_t indent) {
+  const std::string_view text = line.rest.rest().substr(0, kLongestName);
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos || colon == 0) return false;
+  std::string_view name = text.substr(0, text[colon - 1] == ' ' ? colon - 1 : colon);
+  const bool timed = name.ends_with(kTimeUnit);
+  if (timed) name.remove_suffix(kTimeUnit.size());
+  const auto phase = Phase::find(name);
+  const bool may_be_new = line.run.record.pause_due && (timed || line.rest.rest().ends_with(" ms]"));
+  if (!phase && !may_be_new) return false;
+
+  line.rest.advance(colon + 1);
+  line.rest.skip_spaces();
+  line.understood();
+  line.run.g1.list.reset();
+  const bool summarised = is_upper(line.rest.peek());
+  if (!timed && !summarised && read_part(line, phase.value_or(Phase{}), indent > kTopIndent)) return true;
+  WorkerSummary summary{.at = line.run.record.pause.at, .phase = phase.value_or(Phase{}), .counts_items = !timed};
+  if (summarised ? read_summary(line.rest, summary) : read_list(line, summary)) line.sink.on(summary);
+  return true;
+}
+
+void read_g1_worker_summary(Line& line) {
+  const std::optional<G1::WorkerList> list = line.run.g1.list;
+  line.run.g1.list.reset();
+  line.known();
+  if (!list) return;
+  WorkerSummary summary{.at = line.run.record.pause.at,
+                        .phase = list->phase,
+                        .counts_items = list->counts_items,
+                        .workers = list->workers};
+  if (!read_summary(line.rest, summary)) return;
+  line.understood();
+  line.sink.on(summary);
+}
+
+}  // namespace gctail::legacy

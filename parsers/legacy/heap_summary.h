@@ -1,0 +1,40 @@
+// The blocks of -XX:+PrintHeapAtGC. They repeat the record's sizes, and add metaspace and G1's regions.
+//
+//   Heap after GC invocations=3 (full 0):
+//     region size 1024K, 4 young (4096K), 4 survivors (4096K)
+//    Metaspace       used 2952K, capacity 4498K, committed 4864K, reserved 1056768K
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/units.h"
+
+namespace gctail::legacy {
+
+struct Line;
+
+struct HeapSummary {
+  bool after = false;  // the block follows a collection
+  std::optional<Bytes> region_size;
+  std::optional<std::int64_t> eden_before;
+  std::int64_t survivors_before = 0;
+  std::optional<Bytes> metaspace_used;
+  std::optional<Bytes> metaspace_committed;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("after", after);
+    archive("region_size", region_size);
+    archive("eden_before", eden_before);
+    archive("survivors_before", survivors_before);
+    archive("metaspace_used", metaspace_used);
+    archive("metaspace_committed", metaspace_committed);
+  }
+};
+
+// Each after its opening words.
+void read_region_summary(Line& line);
+void read_metaspace_summary(Line& line);
+
+}  // namespace gctail::legacy

@@ -1,0 +1,157 @@
+#include "parsers/legacy/legacy_parser.h"
+
+#include "parsers/legacy/brackets.h"
+#include "parsers/legacy/header.h"
+#include "parsers/legacy/noise.h"
+#include "parsers/legacy/scanner.h"
+#include "parsers/legacy/tokens.h"
+
+namespace gctail::legacy {
+namespace {
+
+constexpr std::size_t kDetailIndent = 2;
+
+struct NoSink final : SinkFor<NoSink> {
+  template <class Event>
+  void handle(const Event& /*event*/) {}
+};
+
+// Scans what follows the first token, where another thread may have added to the line.
+void finish(Line& line) {
+  if (!may_hold_tokens(line.rest.rest())) return;
+  line.leading = line.stamped = false;
+  line.at = {};
+  scan(line);
+}
+
+bool read_leading_bracket(Line& line, std::size_t indent) {
+  const Cursor start = line.rest;
+  line.rest.advance(1);
+  const bool indented = indent >= kDetailIndent && !line.stamped;
+  if (indented && read_g1_detail(line, indent)) {
+    finish(line);
+    return true;
+  }
+  // Outside a pause, a name such as "[Train" is the application's unless the rest of the line is a collector's.
+  const bool expected = line.stamped || line.run.record.open || line.run.record.cpu_due;
+  if ((expected || is_collectors_bracket(line.rest, false)) && read_bracket(line)) {
+    line.leading = line.stamped = false;
+    line.at = {};
+    scan(line);
+    return true;
+  }
+  if (!indented && line.run.record.pause_due && read_g1_detail(line, indent)) return true;
+  line.rest = start;
+  return false;
+}
+
+bool read_collectors_own(Line& line) {
+  Cursor& rest = line.rest;
+  if (line.run.collector == Collector::g1 && (rest.sees("Min:") || rest.sees("Avg:") || rest.sees("Sum:"))) {
+    read_g1_worker_summary(line);
+  } else if (line.run.collector == Collector::shenandoah && rest.eat("Trigger: ")) {
+    read_shenandoah_trigger(line);
+  } else if (line.run.collector == Collector::shenandoah && rest.eat("Using ")) {
+    read_shenandoah_workers(line);
+  }
+  return line.outcome != Outcome::foreign;
+}
+
+// On standard output, a record follows whatever the application has left without a line ending.
+bool has_head(std::string_view text) {
+  for (Cursor rest(text); rest.until('[');) {
+    if (is_head(rest, false)) return true;
+  }
+  return false;
+}
+
+// Whether a line that begins with nothing known has part of a record in it.
+bool continues_record(const Line& line) {
+  const std::string_view text = line.rest.rest();
+  const Run& run = line.run;
+  const char first = line.rest.peek();
+  if (contains(text, " secs]") || has_head(text)) return true;
+  if (first == ',' && (run.collector == Collector::shenandoah || text.starts_with(", ["))) return true;
+  if (first == '[') return run.record.pause_due && line.rest.peek(1) == ' ';
+  if (first == ':' || (is_digit(first) && text.ends_with(" seconds"))) return true;
+  Usage sizes;
+  Cursor rest = line.rest;
+  return run.record.open && (first == '(' || text.starts_with("--") || read_sizes(rest, sizes));
+}
+
+void read_other(Line& line, std::string_view text) {
+  const std::string_view rest = line.rest.rest();
+  if (rest == "Heap") {
+    // The summary of a JVM that exits.
+    line.run.record.over = true;
+    line.run.summary.after = false;
+    return line.known();
+  }
+  if (read_collectors_own(line)) return finish(line);
+  if (read_file_header(line, text) || (line.stamped && read_safepoint_row(line))) return;
+  if (continues_record(line)) scan(line);
+  if (line.outcome != Outcome::foreign) return;
+  if (is_table_row(rest)) return line.known();
+  const bool looks_like_event = rest.starts_with("[GC") || rest.starts_with("[Full GC") ||
+                                rest.starts_with("[Pause ") ||
+                                (rest.starts_with('[') && (contains(rest, "K->") || rest.ends_with(" ms]")));
+  if (looks_like_event && line.at.uptime) line.puzzled();
+}
+
+}  // namespace
+
+bool LegacyParser::claims(std::string_view line) {
+  Cursor rest(line);
+  rest.skip_spaces();
+  Stamp at;
+  const bool stamped = read_stamp(rest, at);
+  if (rest.eat('[')) return is_collectors_bracket(rest, stamped);
+  // Unified logs have these words too, but no such stamp, and always the time that it took to stop.
+  if (rest.sees("Total time for which application threads were stopped: ")) return stamped || !contains(line, ", Stop");
+  if (stamped) return rest.sees("Application time: ") || rest.sees("{Heap before ") || is_safepoint_row(rest);
+  return rest.sees("{Heap before ") || rest.sees("CommandLine flags: -XX:") ||
+         (rest.sees("vmop ") && contains(line, "[threads: total ")) || is_rotation_notice(line) || banner_version(line);
+}
+
+Outcome LegacyParser::parse(std::string_view text, EventSink& sink) {
+  Line line{.run = run_, .sink = sink, .rest = Cursor(text)};
+  Cursor& rest = line.rest;
+  rest.skip_spaces();
+  if (rest.done()) return Outcome::ignored;
+  const std::size_t indent = text.size() - rest.left();
+  if (is_digit(rest.peek()) || rest.peek() == '#') line.stamped = read_stamp(rest, line.at);
+
+  if (rest.peek() == '[' && read_leading_bracket(line, indent)) return line.outcome;
+  if (read_message(line)) {
+    finish(line);
+  } else if (is_noise(rest.rest()) && !(rest.peek() == 'J' && banner_version(text))) {
+    line.known();
+    finish(line);
+  } else {
+    read_other(line, text);
+  }
+  return line.outcome;
+}
+
+void LegacyParser::flush(EventSink& sink) {
+  if (!run_.record.open) release(run_, sink);
+  run_.ids.settle(sink);
+}
+
+void LegacyParser::cross(Seam seam, EventSink& sink) {
+  run_.ids.cross(seam);
+  if (seam != Seam::gap) return;
+  abandon(run_, sink);
+  run_.record.memory_due = run_.in_step = run_.cms.marking = run_.safepoints.saw_pause = false;
+  run_.background.reset();
+}
+
+bool LegacyParser::in_pause(std::string_view unfinished_line) const {
+  if (unfinished_line.empty()) return run_.record.running();
+  LegacyParser trial = *this;
+  NoSink sink;
+  trial.parse(unfinished_line, sink);
+  return trial.run_.record.running();
+}
+
+}  // namespace gctail::legacy

@@ -1,0 +1,301 @@
+#include "parsers/legacy/records.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "parsers/legacy/memory.h"
+#include "parsers/legacy/prefix_table.h"
+#include "parsers/legacy/run.h"
+#include "parsers/legacy/tokens.h"
+
+namespace gctail::legacy {
+namespace {
+
+Frame* find_frame(Record& record, Role role) {
+  Frame* const found = std::ranges::find(record.frames, role, &Frame::role);
+  return found == record.frames.end() ? nullptr : found;
+}
+
+void drop_from(Record& record, const Frame* frame) {
+  while (frame != nullptr && record.frames.end() > frame) record.frames.pop_back();
+}
+
+void interrupt_cycle(Line& line) {
+  identify(line, Collector::cms);
+  if (find_frame(line.run.record, Role::generation) == nullptr) open_generation(line, Area::old, PauseKind::full);
+}
+
+void fail_cycle(Line& line) {
+  interrupt_cycle(line);
+  fail(line, FailureType::concurrent_mode);
+}
+
+template <FailureType Type>
+void failed(Line& line) {
+  fail(line, Type);
+}
+
+void mixed(Line& line) {
+  if (line.run.record.open) weigh(line.run.record, PauseKind::mixed);
+}
+
+void initial_mark(Line& line) {
+  static const std::optional<PauseType> type = PauseType::find("Concurrent Start");
+  if (line.run.record.open) line.run.record.pause.type = type;
+}
+
+struct Remark {
+  std::string_view prefix;
+  void (*take)(Line&) = nullptr;
+};
+constexpr Remark kRemarkRows[] = {
+    {"young)", [](Line& /*line*/) {}},
+    {"mixed)", mixed},
+    {"partial)", mixed},
+    {"initial-mark)", initial_mark},
+    {"to-space exhausted)", failed<FailureType::evacuation>},
+    {"to-space overflow)", failed<FailureType::evacuation>},
+    {"promotion failed)", failed<FailureType::promotion>},
+    {"concurrent mode failure)", fail_cycle},
+    {"concurrent mode interrupted)", interrupt_cycle},
+};
+constexpr PrefixTable kRemarks{kRemarkRows};
+
+// A remark starts its scavenge at once, so a later head is the next pause.
+bool is_near(const Stamp& from, const Stamp& to) {
+  const auto near = [](std::optional<Nanos> a, std::optional<Nanos> b) {
+    return !a || !b || std::abs(*b - *a) < kSecond;
+  };
+  return from.uptime && to.uptime ? near(from.uptime, to.uptime) : near(from.time, to.time);
+}
+
+bool is_scavenge_before_remark(const Line& line, std::optional<Cause> cause, PauseKind kind) {
+  Record& record = line.run.record;
+  if (!record.running() || record.scavenge || record.pause.heap.after || record.pause.cause != cause) return false;
+  if (find_frame(record, Role::scavenge) != nullptr || !is_near(record.pause.at, line.at)) return false;
+  if (is_remark(record.pause)) return true;
+  // Without details or causes, the remark's head is a bare "[GC".
+  return line.run.collector == Collector::cms && !line.run.detailed && !cause && kind == PauseKind::young &&
+         record.pause.kind == PauseKind::young;
+}
+
+void end_frame(Line& line, Nanos duration) {
+  Record& record = line.run.record;
+  const Frame frame = record.frames.back();
+  record.frames.pop_back();
+  const Stamp& at = record.open ? record.pause.at : line.run.last_stamp;
+  switch (frame.role) {
+    case Role::references:
+      line.sink.on(References{.at = at, .type = frame.reference, .count = frame.count, .duration = duration});
+      return;
+    case Role::concurrent: end_precleaning(line, frame.phase, duration); return;
+    case Role::scavenge:
+      record.scavenge = duration;
+      release(line.run, line.sink);
+      break;
+    case Role::part:
+    case Role::generation: break;
+  }
+  line.sink.on(SubPhase{at, frame.phase, duration, !record.frames.empty()});
+}
+
+void end_pause(Line& line, Nanos duration) {
+  Run& run = line.run;
+  Record& record = run.record;
+  record.pause.duration = duration;
+  if (record.pause.kind == PauseKind::full && record.dialect != Dialect::shenandoah) record.pause.type.reset();
+  if (run.collector == Collector::cms) end_cms_pause(line);
+  record.open = false;
+  record.cpu_due = true;
+  run.cms.times_due = false;
+  run.safepoints.saw_pause = true;
+  run.ids.trust();
+
+  // G1's details end with the sizes. The line of a full collection has the heap's, but not its areas'.
+  const bool evacuates = record.dialect == Dialect::g1 && record.pause.kind != PauseKind::cycle;
+  record.pause_due = evacuates && !record.pause.heap.after;
+  if (record.pause_due) return;
+  line.sink.on(record.pause);
+  if (run.collector == Collector::g1 && run.detailed && record.pause.kind == PauseKind::full) return;
+  release(run, line.sink);
+  if (record.dialect == Dialect::g1) end_g1_pause(line);
+}
+
+void end_background(Line& line, Nanos duration) {
+  const Phase phase = *line.run.background;
+  line.run.background.reset();
+  if (line.run.collector == Collector::shenandoah) {
+    end_shenandoah_phase(line, phase, duration);
+  } else {
+    end_precleaning(line, phase, duration);
+  }
+}
+
+bool ends_record(Cursor rest) {
+  rest.skip_spaces();
+  return rest.done() || rest.sees("[Times:");
+}
+
+// The end of a record that has lost its head.
+void stray(Line& line) {
+  if (line.run.in_step) line.puzzled();
+  line.known();
+}
+
+}  // namespace
+
+void begin_pause(Line& line, Dialect dialect, PauseKind kind) {
+  Run& run = line.run;
+  abandon(run, line.sink);
+  Record& record = run.record;
+  record.dialect = dialect;
+  record.pause = {
+      .at = run.last_stamp, .kind = kind, .stamped_at_start = true, .announced = dialect != Dialect::headless};
+  record.memory = {};
+  record.failed = {};
+  record.scavenge.reset();
+  record.open = record.memory_due = true;
+  record.over = run.rotated = false;
+  run.in_step |= dialect != Dialect::headless;
+}
+
+void begin_collection(Line& line, PauseKind kind) {
+  static const Phase scavenge = Phase::find_or_other("Scavenge");
+  const auto cause = read_cause(line);
+  if (is_scavenge_before_remark(line, cause, kind)) {
+    open_frame(line, {.role = Role::scavenge, .phase = scavenge});
+    return;
+  }
+  begin_pause(line, Dialect::generational, kind);
+  line.run.record.pause.cause = cause;
+  if (!cause) return;
+  const std::string_view name = cause->name();
+  if (name == "ergonomics") identify(line, Collector::parallel);
+  if (name.starts_with("g1_")) identify(line, Collector::g1);
+  if (name == "cms_initial_mark") mark_cms_pause(line, "Initial Mark");
+  if (name == "cms_final_remark") mark_cms_pause(line, "Remark");
+}
+
+void ensure_pause(Line& line) {
+  if (!line.run.record.open) begin_pause(line, Dialect::headless, PauseKind::young);
+}
+
+std::optional<Cause> read_cause(Line& line) {
+  Cursor next = line.rest;
+  if (!next.eat(" (") || kRemarks.find(next.rest()) != nullptr) return std::nullopt;
+  const auto text = read_parenthesised(next);
+  if (!text) return std::nullopt;
+  line.rest = next;
+  return Cause::find_or_other(*text);
+}
+
+void read_remark(Line& line) {
+  const Remark* const remark = kRemarks.find(line.rest.rest());
+  if (remark == nullptr) return;
+  line.rest.advance(remark->prefix.size());
+  line.understood();
+  remark->take(line);
+}
+
+void open_frame(Line& line, const Frame& frame) {
+  Record& record = line.run.record;
+  // No bracket lies within another of its own name, or within one of references.
+  for (const Frame& open : record.frames) {
+    if (open.role != Role::references && (open.role != frame.role || open.phase != frame.phase)) continue;
+    drop_from(record, &open);
+    break;
+  }
+  if (!record.frames.push_back(frame)) line.puzzled();
+}
+
+void open_generation(Line& line, std::optional<Area> area, PauseKind kind) {
+  static const Phase young = Phase::find_or_other("Young Generation");
+  static const Phase old = Phase::find_or_other("Old Generation");
+  ensure_pause(line);
+  Record& record = line.run.record;
+  drop_from(record, find_frame(record, Role::generation));
+  weigh(record, kind);
+  const Phase phase = area == Area::young ? young : area ? old : Phase{};
+  open_frame(line, {.role = Role::generation, .phase = phase, .area = area});
+}
+
+void take_sizes(Line& line, const Usage& sizes, bool after_colon) {
+  Run& run = line.run;
+  Record& record = run.record;
+  if (run.collector == Collector::shenandoah && !record.open) {
+    run.shenandoah.heap = sizes;
+    return;
+  }
+  const bool names_generations = record.dialect != Dialect::g1 && run.collector != Collector::g1;
+  if (after_colon && sizes.before && names_generations && find_frame(record, Role::generation) == nullptr) {
+    open_generation(line, std::nullopt, PauseKind::young);
+  }
+  if (!record.open) return;
+  line.understood();
+
+  Frame* const generation = find_frame(record, Role::generation);
+  // Without details, JDK 1.4 and 5 write "[ParNew 45K->12K(128K), 0.01 secs]" for the whole pause.
+  if (generation != nullptr && !generation->sized && (after_colon || record.dialect != Dialect::headless)) {
+    drop_from(record, generation + 1);
+    generation->sized = run.detailed = true;
+    if (generation->area) record.memory.areas[*generation->area] = sizes;
+    return;
+  }
+  // The heap's sizes follow all parts, so those that are still open have lost their ends.
+  const Frame* const scavenge = sizes.before ? find_frame(record, Role::scavenge) : nullptr;
+  drop_from(record, scavenge != nullptr ? scavenge + 1 : record.frames.begin());
+  if (sizes.before) {
+    record.pause.heap = record.memory.areas[Area::heap] = sizes;
+    return;
+  }
+  if (record.dialect == Dialect::g1) return;
+  record.pause.heap.after = sizes.after;
+  record.pause.heap.committed = sizes.committed;
+  if (record.pause.kind == PauseKind::young) mark_cms_pause(line, record.scavenge ? "Remark" : "");
+}
+
+void take_reference_count(Line& line, std::int64_t count) {
+  Record& record = line.run.record;
+  Frame* const frame = find_frame(record, Role::references);
+  if (frame == nullptr) return;
+  if (frame->count) {
+    line.sink.on(References{.at = record.pause.at, .type = ReferenceType::cleaner, .count = count});
+  } else {
+    frame->count = count;
+  }
+}
+
+void take_time(Line& line, Nanos duration) {
+  Run& run = line.run;
+  Record& record = run.record;
+  const bool in_frame = !record.frames.empty();
+  const bool lacks_sizes = in_frame
+                               ? record.frames.back().role == Role::generation && !record.frames.back().sized
+                               : (record.dialect == Dialect::generational || record.dialect == Dialect::headless) &&
+                                     !record.pause.heap.after;
+  if (run.background && (lacks_sizes || (!in_frame && !record.open))) {
+    end_background(line, duration);
+  } else if (in_frame) {
+    end_frame(line, duration);
+  } else if (record.open && (!lacks_sizes || (record.dialect != Dialect::headless && ends_record(line.rest)))) {
+    end_pause(line, duration);
+  } else {
+    stray(line);
+    return;
+  }
+  line.understood();
+}
+
+void weigh(Record& record, PauseKind kind) {
+  if (record.pause.kind != PauseKind::full && kind != PauseKind::young) record.pause.kind = kind;
+}
+
+void fail(Line& line, FailureType type) {
+  Record& record = line.run.record;
+  if (!record.open || record.failed[type]) return;
+  record.failed[type] = true;
+  record.pause.failure = type;
+  line.sink.on(Failure{record.pause.at, type});
+}
+
+}  // namespace gctail::legacy

@@ -1,0 +1,104 @@
+// The pause that is being written, and the brackets that are open inside it.
+//
+//   5.1: [GC (Allocation Failure) 5.1: [ParNew (promotion failed): 90K->90K(99K), 0.02 secs]5.2: [CMS5.3: [CMS-con...
+//    (concurrent mode failure): 700K->400K(800K), 1.50 secs] 780K->400K(899K), [Metaspace: 9K->9K(99K)], 1.52 secs]
+//
+// Every bracket that ends in a time is a frame, and each time closes the innermost one. The last closes the pause.
+// Only figures are kept, never text, so a record may span any number of lines. A new head abandons what is open.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/bounded.h"
+#include "model/events.h"
+
+namespace gctail::legacy {
+
+struct Line;
+
+enum class Role : std::uint8_t {
+  part,        // a timed part of the pause
+  generation,  // the collection of one generation, which gives its sizes
+  references,
+  scavenge,    // a whole young collection inside a remark
+  concurrent,  // another thread's work
+};
+constexpr auto names_of(Role /*tag*/) { return names("part", "generation", "references", "scavenge", "concurrent"); }
+
+struct Frame {
+  Role role = Role::part;
+  Phase phase;
+  std::optional<Area> area;
+  bool sized = false;
+  ReferenceType reference = ReferenceType::soft;
+  std::optional<std::int64_t> count;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("role", role);
+    archive("phase", phase);
+    archive("area", area);
+    archive("sized", sized);
+    archive("reference", reference);
+    archive("count", count);
+  }
+};
+
+// Which head a record has.
+enum class Dialect : std::uint8_t { generational, headless, g1, shenandoah };
+constexpr auto names_of(Dialect /*tag*/) { return names("generational", "headless", "g1", "shenandoah"); }
+
+// It outlives its closing bracket, because G1's details and the CPU times follow that.
+struct Record {
+  Dialect dialect = Dialect::generational;
+  Pause pause;
+  Memory memory;
+  BoundedVector<Frame, 6> frames;
+  EnumMap<FailureType, bool> failed;
+  std::optional<Nanos> scavenge;  // the time of a finished one
+  bool open = false;
+  bool over = false;  // though open: the JVM has run since
+  bool pause_due = false;
+  bool memory_due = false;
+  bool cpu_due = false;
+
+  bool running() const { return open && !over; }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("dialect", dialect);
+    archive("pause", pause);
+    archive("memory", memory);
+    archive("frames", frames);
+    archive("failed", failed);
+    archive("scavenge", scavenge);
+    archive("open", open);
+    archive("over", over);
+    archive("pause_due", pause_due);
+    archive("memory_due", memory_due);
+    archive("cpu_due", cpu_due);
+  }
+};
+
+// After "[GC" or "[Full GC": reads the cause, and opens a pause or the scavenge inside a remark.
+void begin_collection(Line& line, PauseKind kind);
+void begin_pause(Line& line, Dialect dialect, PauseKind kind);
+// Opens a pause for a bracket that only a pause has, where the head is lost.
+void ensure_pause(Line& line);
+// Reads " (Allocation Failure)", unless it is one of the remarks that may stand in the same place.
+std::optional<Cause> read_cause(Line& line);
+// After an opening parenthesis: "promotion failed)", "young)" and the like.
+void read_remark(Line& line);
+
+void open_frame(Line& line, const Frame& frame);
+void open_generation(Line& line, std::optional<Area> area, PauseKind kind);
+void take_sizes(Line& line, const Usage& sizes, bool after_colon);
+void take_reference_count(Line& line, std::int64_t count);
+void take_time(Line& line, Nanos duration);
+
+// Makes the pause of this kind, unless it is of a heavier one.
+void weigh(Record& record, PauseKind kind);
+void fail(Line& line, FailureType type);
+
+}  // namespace gctail::legacy

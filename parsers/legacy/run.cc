@@ -1,0 +1,59 @@
+#include "parsers/legacy/run.h"
+
+#include "parsers/hotspot.h"
+#include "parsers/legacy/memory.h"
+
+namespace gctail::legacy {
+
+void release(Run& run, EventSink& sink) {
+  Record& record = run.record;
+  if (record.pause_due) sink.on(record.pause);
+  record.pause_due = false;
+  if (record.memory_due && record.memory.areas[Area::heap].before) emit_memory(run, sink);
+}
+
+void abandon(Run& run, EventSink& sink) {
+  Record& record = run.record;
+  if (record.open && record.scavenge) {
+    // The collection inside the remark did stop the JVM, for at least this long.
+    record.pause.duration = *record.scavenge;
+    record.pause.kind = PauseKind::young;
+    record.pause.type.reset();
+    record.pause_due = true;
+  }
+  if (record.open) record.memory_due = false;
+  release(run, sink);
+  record.open = record.cpu_due = false;
+  record.frames.clear();
+}
+
+void restart(Line& line, const Stamp& at, bool announced) {
+  Run& run = line.run;
+  abandon(run, line.sink);
+  run.ids.settle(line.sink);
+  const unified::GcIds previous_ids = run.ids;
+  run = Run{.last_stamp = line.at};
+  run.ids.start_of_run(previous_ids, announced);
+  line.sink.on(JvmStart{at});
+}
+
+void follow_clock(Line& line) {
+  if (!line.leading || !line.at.uptime) return;
+  if (line.run.uptime && uptime_has_fallen(*line.run.uptime, *line.at.uptime)) {
+    restart(line, {.time = line.at.time, .uptime = line.at.uptime}, false);
+  }
+  line.run.uptime = line.at.uptime;
+}
+
+void identify(Line& line, Collector collector) {
+  if (line.run.collector == collector) return;
+  line.run.collector = collector;
+  line.sink.on(JvmInfo{.at = line.at, .collector = collector});
+}
+
+void emit_cycle_end(const Stamp& at, std::optional<Cause> cause, EventSink& sink) {
+  static const Phase phase = Phase::find_or_other("Concurrent Cycle");
+  sink.on(Concurrent{.at = at, .phase = phase, .cause = cause, .ends_cycle = true});
+}
+
+}  // namespace gctail::legacy

@@ -1,0 +1,90 @@
+// All that is remembered about one run of a JVM, and the line that is being read.
+#pragma once
+
+#include <optional>
+
+#include "model/events.h"
+#include "parsers/cursor.h"
+#include "parsers/format_parser.h"
+#include "parsers/legacy/cms.h"
+#include "parsers/legacy/g1.h"
+#include "parsers/legacy/heap_summary.h"
+#include "parsers/legacy/records.h"
+#include "parsers/legacy/safepoints.h"
+#include "parsers/legacy/shenandoah.h"
+#include "parsers/unified/gc_ids.h"
+
+namespace gctail::legacy {
+
+struct Run {
+  Collector collector = Collector::unknown;
+  bool detailed = false;  // -XX:+PrintGCDetails
+  bool rotated = false;   // the next header is a repeat
+  bool in_step = false;   // a head was seen since the log was joined, so an end without one is damage
+  Stamp last_stamp;       // for a head whose own went to another thread's line
+  std::optional<Nanos> uptime;
+  unified::GcIds ids;
+  Record record;
+  std::optional<Phase> background;  // a concurrent bracket that was opened outside any pause
+  Cms cms;
+  G1 g1;
+  Shenandoah shenandoah;
+  HeapSummary summary;
+  Safepoints safepoints;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("collector", collector);
+    archive("detailed", detailed);
+    archive("rotated", rotated);
+    archive("in_step", in_step);
+    archive("last_stamp", last_stamp);
+    archive("uptime", uptime);
+    archive("ids", ids);
+    archive("record", record);
+    archive("background", background);
+    archive("cms", cms);
+    archive("g1", g1);
+    archive("shenandoah", shenandoah);
+    archive("summary", summary);
+    archive("safepoints", safepoints);
+  }
+};
+
+struct Line {
+  Run& run;
+  EventSink& sink;
+  Cursor rest;
+  Stamp at;              // the stamp before the token that is being read
+  bool stamped = false;  // `at` is set
+  bool leading = true;   // nothing but the stamp precedes the token
+  Outcome outcome = Outcome::foreign;
+
+  // The worst outcome of its tokens is the line's.
+  void understood() {
+    if (outcome != Outcome::unrecognised) outcome = Outcome::parsed;
+  }
+  void known() {
+    if (outcome == Outcome::foreign) outcome = Outcome::ignored;
+  }
+  void puzzled() { outcome = Outcome::unrecognised; }
+};
+
+// Emits what was held for figures that may follow.
+void release(Run& run, EventSink& sink);
+// Gives up the open record, whose end is lost.
+void abandon(Run& run, EventSink& sink);
+void restart(Line& line, const Stamp& at, bool announced);
+// Starts a new run where the uptime has fallen. Stamps within a line may be glued to other digits, and are not trusted.
+void follow_clock(Line& line);
+
+void identify(Line& line, Collector collector);
+// For evidence that fits other collectors too.
+inline void presume(Line& line, Collector collector) {
+  if (line.run.collector == Collector::unknown) identify(line, collector);
+}
+
+// Counts a cycle for which the log has no line of its own.
+void emit_cycle_end(const Stamp& at, std::optional<Cause> cause, EventSink& sink);
+
+}  // namespace gctail::legacy

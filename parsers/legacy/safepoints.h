@@ -1,0 +1,36 @@
+// Every stop of the application, from either of two flags.
+//
+//   4.2: Total time for which application threads were stopped: 0.0051 seconds, Stopping threads took: 0.0001 seconds
+//   4.195: G1IncCollectionPause    [  20   0   1  ]   [  0   0   0   0   5  ]  0
+//
+// The table of -XX:+PrintSafepointStatistics has whole milliseconds only, so the lines win where a log has both.
+#pragma once
+
+#include "parsers/cursor.h"
+
+namespace gctail::legacy {
+
+struct Line;
+
+struct Safepoints {
+  bool saw_pause = false;  // since the last stop. The lines reach the disk late, but in order.
+  bool has_lines = false;
+  bool has_table = false;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("saw_pause", saw_pause);
+    archive("has_lines", has_lines);
+    archive("has_table", has_table);
+  }
+};
+
+// Each after its opening words.
+void read_stopped_time(Line& line);
+void read_application_time(Line& line);
+
+// Both after the stamp. False, and nothing is read, where it is no row of the table.
+bool is_safepoint_row(Cursor rest);
+bool read_safepoint_row(Line& line);
+
+}  // namespace gctail::legacy

@@ -1,0 +1,48 @@
+// Shenandoah as it was ported back to JDK 8. A bracket either closes with its time, or says "start" and is written
+// again at its end.
+//
+//   Trigger: Learning 1 of 5. Free (70M) is below initial threshold (80M)
+//   2.5: [Pause Init Mark, start]
+//   2.5: [Pause Init Mark, 0.412 ms]
+//   2.6: [Concurrent cleanup 90M->40M(128M), 0.050 ms]
+//
+// A cycle ends with the cleanup after its references were updated. One that finds nothing to move ends with its first
+// cleanup, which only the next line shows.
+#pragma once
+
+#include <optional>
+
+#include "model/events.h"
+
+namespace gctail::legacy {
+
+struct Line;
+
+struct Shenandoah {
+  std::optional<Cause> cause;
+  Usage heap;                        // of the concurrent bracket that is open
+  std::optional<Bytes> after_first;  // the cycle's first cleanup, while it may be the last
+  bool refs_updated = false;
+  bool started = false;  // the open pause said "start"
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("cause", cause);
+    archive("heap", heap);
+    archive("after_first", after_first);
+    archive("refs_updated", refs_updated);
+    archive("started", started);
+  }
+};
+
+// At "Pause " and at "Concurrent ", after the bracket. False, and nothing is read, for an unknown name.
+bool read_shenandoah_pause(Line& line);
+bool read_shenandoah_phase(Line& line);
+void end_shenandoah_phase(Line& line, Phase phase, Nanos duration);
+void end_short_shenandoah_cycle(Line& line);
+
+// After "Trigger: " and after "Using ".
+void read_shenandoah_trigger(Line& line);
+void read_shenandoah_workers(Line& line);
+
+}  // namespace gctail::legacy

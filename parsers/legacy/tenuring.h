@@ -1,0 +1,15 @@
+// The table of -XX:+PrintTenuringDistribution, which splits the record that it belongs to.
+//
+//   Desired survivor size 1114112 bytes, new threshold 2 (max 6)
+//   - age   1:     220784 bytes,     220784 total
+#pragma once
+
+namespace gctail::legacy {
+
+struct Line;
+
+// Each after its opening words.
+void read_tenuring_threshold(Line& line);
+void read_age(Line& line);
+
+}  // namespace gctail::legacy

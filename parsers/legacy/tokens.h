@@ -1,0 +1,28 @@
+// The small forms that legacy lines are made of. A read either succeeds and advances, or fails and stays.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "model/events.h"
+#include "parsers/cursor.h"
+
+namespace gctail::legacy {
+
+constexpr bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
+constexpr bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// "2026-03-01T10:15:00.123+0100: 81.204: #12: ", or any part of it. Where two threads stamped at once, the later
+// figure of each kind stands.
+bool read_stamp(Cursor& cursor, Stamp& stamp);
+
+// "45M->12M(128M)", "45M(128M)->12M(128M)", "45M->12M", or the single reading "12M(128M)".
+bool read_sizes(Cursor& cursor, Usage& usage);
+
+// After an opening parenthesis: the text up to the one that matches it, if that is near.
+std::optional<std::string_view> read_parenthesised(Cursor& cursor);
+
+}  // namespace gctail::legacy
