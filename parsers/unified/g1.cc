@@ -60,9 +60,9 @@ Outcome regions(Run& run, Line& line) {
   const auto target = line.rest.eat('(') ? line.rest.integer() : std::nullopt;
   identify(run, line, Collector::g1);
   Usage& usage = run.spaces.of(line.gc_id()).areas[Part];
-  usage.before = *before;
-  usage.after = *after;
-  if (Part == Area::eden && target) usage.committed = *target;
+  usage.before.emplace(*before);
+  usage.after.emplace(*after);
+  if (Part == Area::eden && target) usage.committed.emplace(*target);
   run.spaces.count_regions = true;
   line.sink.on(Regions{line.at, Part, *before, *after, target});
   return Outcome::parsed;

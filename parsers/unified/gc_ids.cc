@@ -32,7 +32,7 @@ void GcIds::start_of_run(const GcIds& previous_run, bool announced) {
 }
 
 void GcIds::cross(Seam seam) {
-  if (!seam_) seam_.emplace();
+  if (!seam_) seam_ = Crossing{};
   if (seam == Seam::gap) seam_->reported = saturating_add(seam_->reported, 1);
 }
 

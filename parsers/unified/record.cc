@@ -22,7 +22,7 @@ bool skip_qualifier(Cursor& cursor) {
   usage.after = after;
   usage.committed.reset();
   if (next.eat('(')) {
-    if (const auto committed = next.size()) usage.committed = *committed;
+    if (const auto committed = next.size()) usage.committed.emplace(*committed);
     if (!next.eat(')') && !next.until(')')) return false;
   }
   cursor = next;
@@ -40,7 +40,7 @@ bool skip_qualifier(Cursor& cursor) {
   if (rest.done()) return true;
   if (read_usage(rest, record.heap)) rest.skip_spaces();
   if (const auto duration = rest.duration()) {
-    record.duration = *duration;
+    record.duration.emplace(*duration);
     return rest.done() || rest.peek() == ' ';
   }
   record.aborted = rest.eat("Aborted");

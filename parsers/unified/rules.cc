@@ -1,6 +1,7 @@
 #include "parsers/unified/rules.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gctail::unified {
 
@@ -10,7 +11,7 @@ RuleIndex::RuleIndex(std::initializer_list<Rules> subjects, std::span<const std:
   for (const Rules rules : subjects) {
     for (const Rule& rule : rules) entries_.push_back({rule, Phase::find_or_other(rule.prefix)});
   }
-  std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.rule.prefix; });
+  std::ranges::sort(entries_, {}, [](const Entry& e) { return std::pair(e.rule.prefix, e.rule.read != nullptr); });
   nodes_.resize(1);
   const Node root = make_node(entries_, nullptr);
   nodes_.front() = root;

@@ -38,8 +38,8 @@ void follow_clock(Run& run, Line& line, const Head& head) {
   if ((head.pid && run.pid && *head.pid != *run.pid) || (uptime && run.uptime && has_fallen(*run.uptime, *uptime))) {
     restart(run, line, !line.at.gc_id);
   }
-  if (head.pid) run.pid = *head.pid;
-  if (uptime) run.uptime = *uptime;
+  if (head.pid) run.pid.emplace(*head.pid);
+  if (uptime) run.uptime.emplace(*uptime);
 }
 
 void follow_gc_id(Run& run, Line& line) {

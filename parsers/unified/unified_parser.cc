@@ -36,7 +36,7 @@ void read_lead(std::string_view message, Line& line) {
   Cursor cursor(message);
   const auto id = cursor.eat("GC(") ? cursor.integer() : std::nullopt;
   if (id && cursor.eat(')') && (cursor.eat(' ') || cursor.done())) {
-    line.at.gc_id = *id;
+    line.at.gc_id.emplace(*id);
     if (cursor.peek(1) == ':') read_generation_letter(cursor, line);
   } else {
     cursor = Cursor(message);
@@ -143,12 +143,12 @@ Outcome UnifiedParser::dispatch(std::string_view text, Line& line) {
 void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
   if (line.prefix.size == 0) return;
   const Head& head = decorations_.head(text);
-  if (head.time) line.at.time = *head.time;
-  if (head.uptime) line.at.uptime = *head.uptime;
-  if (head.lone_id) line.lone_id = *head.lone_id;
+  if (head.time) line.at.time.emplace(*head.time);
+  if (head.uptime) line.at.uptime.emplace(*head.uptime);
+  if (head.lone_id) line.lone_id.emplace(*head.lone_id);
   if (head.lone_nanos) {
     line.uptime_is_ambiguous = true;
-    if (run_.nanos_are_uptime) line.at.uptime = *head.lone_nanos;
+    if (run_.nanos_are_uptime) line.at.uptime.emplace(*head.lone_nanos);
   }
   if (follow && (line.at.uptime != run_.uptime || head.pid != run_.pid)) follow_clock(run_, line, head);
 }

@@ -22,7 +22,7 @@ constexpr std::string_view kOtherFormats[] = {
     "Trigger: Learning 1 of 5. Free (40M) is below initial threshold (44M)",
     "[memory ] 4.100: GC 65536K->2048K (65536K), 9.000 ms",
     "[INFO ][memory ] [YC#3] 1.100-1.110: YC 4096KB->1024KB (65536KB), 0.010 s, sum of pauses 9.5 ms",
-    "<exclusive-start id=\"2\" timestamp=\"2026-03-01T10:15:00.123\">",
+    R"(<exclusive-start id="2" timestamp="2026-03-01T10:15:00.123">)",
     "[2026-03-01 10:15:00,123] INFO Using G1 (kafka.Kafka)",
     "[2026-03-01T10:15:00,123][INFO ][o.e.m.j.JvmGcMonitorService] [node] [gc][12] overhead",
     "[INFO] Using G1",
