@@ -9,7 +9,8 @@ gctail_library(agent
   daemon/event_loop.cc daemon/service.cc daemon/service_manager.cc
   fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/input.cc fleet/jvm.cc fleet/naming.cc fleet/source.cc
   fleet/watcher.cc
-  one_shot/commands.cc one_shot/file_order.cc one_shot/file_reader.cc one_shot/log_set.cc one_shot/output.cc)
+  one_shot/commands.cc one_shot/file_order.cc one_shot/file_reader.cc one_shot/log_set.cc one_shot/output.cc
+  one_shot/report_command.cc)
 target_link_libraries(gctail_agent
   PUBLIC gctail_config gctail_exporters gctail_http gctail_parsers gctail_tail Boost::json
   PRIVATE ZLIB::ZLIB)

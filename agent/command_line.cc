@@ -11,6 +11,7 @@ namespace {
 constexpr const char* kFooter = R"(Examples:
   gctail /var/log/app/gc.log
   gctail --state.dir=/var/lib/gctail kafka=/var/log/kafka/kafkaServer-gc.log 'app=/logs/gc-%p.log'
+  gctail report gc.log*
   gctail events gc.log.0 gc.log
 
 Exit status: 0; 1 for input that cannot be read or is not a GC log; 2 for wrong usage or configuration.)";
@@ -60,6 +61,10 @@ std::variant<Invocation, ExitStatus> parse_command_line(int argc, const char* co
   add_log_command(app, call, Command::events, "events", "Print each event as a line of JSON")
       ->add_flag("--unrecognised", call.list_unrecognised, "Print the GC lines that are not understood instead");
   add_log_command(app, call, Command::metrics, "metrics", "Print the metrics of the whole input, once");
+  add_log_command(app, call, Command::report, "report", "Print a summary and findings")
+      ->add_option("--format", call.report_format, "text, json, or html for one page with charts (default text)")
+      ->check(CLI::IsMember({"text", "json", "html"}).description(""))
+      ->type_name("FORMAT");
   add_command(app, call, Command::check_config, "check-config", "Check a configuration file")
       ->add_option("FILE", call.config_file, "The YAML configuration")
       ->required()

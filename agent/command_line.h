@@ -11,7 +11,7 @@
 
 namespace gctail {
 
-enum class Command : std::uint8_t { run, events, metrics, check_config };
+enum class Command : std::uint8_t { run, events, metrics, report, check_config };
 
 struct Invocation {
   Command command = Command::run;
@@ -28,6 +28,7 @@ struct Invocation {
   bool from_start = false;
 
   bool list_unrecognised = false;
+  std::string report_format = "text";
 };
 
 // An exit status where it has printed help, the version or a mistake, and nothing is left to do.

@@ -7,3 +7,4 @@ set_source_files_properties(prometheus/agent_families.cc PROPERTIES COMPILE_DEFI
                             GCTAIL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(http)
+add_subdirectory(report)

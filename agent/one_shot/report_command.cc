@@ -1,0 +1,94 @@
+#include "agent/one_shot/report_command.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+
+#include "agent/clock.h"
+#include "agent/one_shot/log_set.h"
+#include "agent/one_shot/output.h"
+#include "exporters/report/report.h"
+#include "exporters/report/words.h"
+
+namespace gctail {
+namespace {
+
+bool is_terminal(int descriptor) {
+  const char* type = std::getenv("TERM");
+  return isatty(descriptor) == 1 && (type == nullptr || std::string_view(type) != "dumb");
+}
+
+bool wants_colour() {
+  const char* refusal = std::getenv("NO_COLOR");
+  return is_terminal(STDOUT_FILENO) && (refusal == nullptr || *refusal == '\0');
+}
+
+// Empty where one of them is a pipe.
+std::optional<Bytes> total_size(const std::vector<std::string>& files) {
+  Bytes total = 0;
+  for (const std::string& file : files) {
+    struct stat info{};
+    if (file == "-" || stat(file.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) return std::nullopt;
+    total += info.st_size;
+  }
+  return total;
+}
+
+// One line on a terminal, once reading has taken long enough to wonder. The cursor rests at its start, so that a
+// message about a file replaces it.
+class ProgressLine {
+ public:
+  explicit ProgressLine(const std::vector<std::string>& files) : total_(total_size(files)) {}
+
+  void advance(Bytes bytes) {
+    done_ += bytes;
+    if (!on_terminal_ || steady_now() < next_) return;
+    next_ = steady_now() + 100 * kMillisecond;
+    std::string text = "Read " + report::size_text(done_);
+    if (total_) text += " of " + report::size_text(std::max(*total_, done_));
+    std::fprintf(stderr, "\x1b[K%s\r", text.c_str());
+    shown_ = true;
+  }
+
+  void erase() const {
+    if (shown_) std::fputs("\x1b[K", stderr);
+  }
+
+ private:
+  std::optional<Bytes> total_;
+  Bytes done_ = 0;
+  bool on_terminal_ = is_terminal(STDERR_FILENO);
+  Nanos next_ = steady_now() + 500 * kMillisecond;
+  bool shown_ = false;
+};
+
+}  // namespace
+
+ExitStatus print_report(const std::vector<std::string>& files, const config::Config& config, std::string_view format) {
+  Summarizer summarizer;
+  report::Examples examples;
+  ProgressLine progress(files);
+  const ReadHooks hooks{.on_unrecognised = [&](const std::string& file, std::int64_t line_number,
+                                               std::string_view line) { examples.add(file, line_number, line); },
+                        .on_progress =
+                            [&](Bytes bytes) {
+                              progress.advance(bytes);
+                              return true;
+                            }};
+  const LogSetResult result = read_log_set(files, config.limits.max_line_bytes, summarizer, hooks);
+  progress.erase();
+  // What came before a damaged part is still worth a report; the status says that it is not the whole.
+  if (!result.read.is_gc_log()) return result.status;
+
+  const report::Report report(summarizer.finish(), files, examples);
+  std::string out = format == "json"   ? to_json(report)
+                    : format == "html" ? to_html(report)
+                                       : to_text(report, wants_colour());
+  return finish_output(out, result.status);
+}
+
+}  // namespace gctail

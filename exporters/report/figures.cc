@@ -1,0 +1,92 @@
+#include "exporters/report/figures.h"
+
+#include <algorithm>
+
+#include "exporters/report/words.h"
+
+namespace gctail::report {
+namespace {
+
+double slope_of(std::span<const Sample> samples) {
+  const auto seconds = [&](const Sample& sample) { return to_seconds(sample.at - samples.front().at); };
+  double mean = 0;
+  for (const Sample& sample : samples) mean += seconds(sample) / static_cast<double>(samples.size());
+  double covariance = 0;
+  double variance = 0;
+  for (const Sample& sample : samples) {
+    const double distance = seconds(sample) - mean;
+    covariance += distance * static_cast<double>(sample.size - samples.front().size);
+    variance += distance * distance;
+  }
+  return covariance / variance;
+}
+
+std::optional<HeapTrend> trend_of(std::span<const RunSlots> runs, Bytes Slot::* size, bool timed) {
+  constexpr std::size_t kFewestSamples = 4;
+  for (std::size_t i = runs.size(); i-- > 0;) {
+    const std::vector<Sample> samples = runs[i].samples(size);
+    if (samples.empty()) continue;
+    const auto [least, most] = std::ranges::minmax(samples, {}, &Sample::size);
+    HeapTrend trend{.least = least.size, .most = most.size, .last = samples.back().size};
+    if (timed && samples.size() >= kFewestSamples) trend.bytes_per_second = slope_of(samples);
+    return trend;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Sample> RunSlots::samples(Bytes Slot::* size) const {
+  std::vector<Sample> found;
+  Position middle = begin + width / 2;
+  for (const Slot& slot : slots) {
+    if (slot.*size > 0) found.push_back({middle, slot.*size});
+    middle += width;
+  }
+  return found;
+}
+
+Bytes RunSlots::largest(Bytes Slot::* size) const {
+  Bytes most = 0;
+  for (const Slot& slot : slots) most = std::max(most, slot.*size);
+  return most;
+}
+
+std::vector<RunSlots> runs_of(const Timeline& timeline) {
+  const std::span<const Slot> slots = timeline.slots();
+  std::vector<RunSlots> runs;
+  for (std::size_t first = 0, end = 1; end <= slots.size(); ++end) {
+    if (end < slots.size() && !slots[end].restarted) continue;
+    runs.push_back({slots.subspan(first, end - first), timeline.slot_begin(first), timeline.slot_width()});
+    first = end;
+  }
+  return runs;
+}
+
+std::optional<double> Figures::per_second(std::optional<Bytes> amount) const {
+  if (!amount || !running_time) return std::nullopt;
+  return static_cast<double>(*amount) / to_seconds(*running_time);
+}
+
+Figures figures_of(const Subject& subject) {
+  Slot all;
+  for (const Slot& slot : subject.timeline.slots()) all.merge(slot);
+
+  Figures figures{.running_time = subject.timeline.running_time(), .most_committed = all.committed};
+  // A log that is joined at its only pause shows none of the time between pauses.
+  if (figures.running_time && all.pause_time >= *figures.running_time &&
+      subject.timeline.occurrences(Sign::pause).count == 1) {
+    figures.running_time.reset();
+  }
+  if (figures.running_time && subject.totals.can_see_pauses()) {
+    figures.throughput = std::max(1 - ratio(all.pause_time, *figures.running_time), 0.0);
+  }
+  if (subject.totals.allocated) figures.allocated = all.allocated;
+  if (subject.totals.promoted) figures.promoted = all.promoted;
+  const std::vector<RunSlots> runs = runs_of(subject.timeline);
+  figures.after_gc = trend_of(runs, &Slot::least_after, figures.running_time.has_value());
+  figures.live = trend_of(runs, &Slot::least_live, figures.running_time.has_value());
+  return figures;
+}
+
+}  // namespace gctail::report

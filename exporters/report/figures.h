@@ -1,0 +1,59 @@
+// What the report and the status page both work out from a timeline.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "metrics/summary/history.h"
+#include "metrics/totals.h"
+
+namespace gctail::report {
+
+// One JVM, over the period of its timeline.
+struct Subject {
+  const Identity& jvm;
+  const Totals& totals;  // says what the log supplies; its counts may cover another period
+  const Timeline& timeline;
+};
+
+struct Sample {
+  Position at = 0;
+  Bytes size = 0;
+};
+
+// The part of a timeline that belongs to one run.
+struct RunSlots {
+  std::span<const Slot> slots;
+  Position begin = 0;
+  Nanos width = 0;
+
+  std::vector<Sample> samples(Bytes Slot::* size) const;
+  Bytes largest(Bytes Slot::* size) const;
+};
+
+std::vector<RunSlots> runs_of(const Timeline& timeline);
+
+struct HeapTrend {
+  Bytes least = 0;
+  Bytes most = 0;
+  Bytes last = 0;
+  std::optional<double> bytes_per_second;  // by least squares
+};
+
+struct Figures {
+  std::optional<Nanos> running_time;
+  std::optional<double> throughput;  // the share of the running time outside pauses
+  std::optional<Bytes> allocated;
+  std::optional<Bytes> promoted;
+  Bytes most_committed = 0;
+  // Of the last run that has such readings.
+  std::optional<HeapTrend> after_gc;
+  std::optional<HeapTrend> live;
+
+  std::optional<double> per_second(std::optional<Bytes> amount) const;
+};
+
+Figures figures_of(const Subject& subject);
+
+}  // namespace gctail::report

@@ -1,0 +1,64 @@
+// The look of both pages. The series' colours stay apart under the common kinds of colour blindness, and text has a
+// contrast of at least 4.5 to 1, in light and in dark.
+#pragma once
+
+#include <string_view>
+
+namespace gctail::report {
+
+inline constexpr std::string_view kStyleSheet = R"css(
+:root{color-scheme:light dark;--page:#f5f6f8;--card:#fff;--ink:#1b2027;--soft:#59636f;--line:#dde1e6;--link:#0b5cc4;
+--critical:#b3261e;--warning:#8a5200;--notice:#0b5cc4;--good:#176c37;--idle:#59636f;
+--blue:#0072b2;--green:#009e73;--red:#d55e00;--pink:#b8589a;--gold:#b98700}
+@media(prefers-color-scheme:dark){:root{--page:#111418;--card:#1a1f25;--ink:#e4e8ec;--soft:#9ba6b2;--line:#2f3741;
+--link:#79b8ff;--critical:#ff8f87;--warning:#eebb55;--notice:#79b8ff;--good:#66cf8e;--idle:#9ba6b2;
+--blue:#56b4e9;--green:#2cc79b;--red:#ff8a3d;--pink:#e294c4;--gold:#f0e442}}
+*{box-sizing:border-box}
+body{margin:0;background:var(--page);color:var(--ink);font:15px/1.45 system-ui,sans-serif}
+a{color:var(--link);text-decoration:none}a:hover{text-decoration:underline}
+header{display:flex;gap:8px;align-items:baseline;padding:10px max(16px,50% - 534px);background:var(--card);
+border-bottom:1px solid var(--line)}
+header span,.note,dt,dd,th,small{color:var(--soft)}
+nav{margin-left:auto;display:flex;gap:16px}
+main{max-width:1100px;margin:auto;padding:4px 16px 40px;overflow-wrap:anywhere}
+h1{font-size:22px;margin:16px 0 2px}h1 .badge{margin-left:10px;vertical-align:middle}
+h2{font-size:16px;margin:22px 0 8px}
+p{margin:2px 0}
+code{font:13px ui-monospace,monospace}
+.card,.facts div{background:var(--card);border:1px solid var(--line);border-radius:8px}
+.card{margin:8px 0}
+.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(max(150px,22%),1fr));gap:8px;margin:14px 0 0}
+.facts div{padding:9px 12px}dt,dd{font-size:13px;margin:0}dd b{display:block;font-size:21px;color:var(--ink)}
+ul{list-style:none;padding:0}li{padding:9px 12px}li+li,td{border-top:1px solid var(--line)}
+.findings li{display:grid;grid-template-columns:76px 1fr;gap:4px 12px;align-items:baseline}
+.badge{display:inline-block;padding:0 8px;border:1px solid;border-radius:11px;font-size:12px;font-weight:600;
+line-height:20px;text-align:center;white-space:nowrap}
+.critical{color:var(--critical)}.warning{color:var(--warning)}.notice{color:var(--notice)}
+.good{color:var(--good)}.idle{color:var(--idle)}
+.scroll{overflow-x:auto}
+table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}
+th,td{padding:6px 12px;text-align:left;white-space:nowrap;vertical-align:baseline}th{font-size:13px;font-weight:500}
+.n{text-align:right}td.wide{white-space:normal;min-width:220px}small{display:block;font-size:12px}
+figure{padding:10px 14px 4px}
+figcaption{display:flex;flex-wrap:wrap;gap:2px 14px;font-size:13px;color:var(--soft)}
+figcaption span:last-child{margin-left:auto}
+figcaption svg{width:16px;height:10px;margin-right:5px;overflow:visible}
+.plot{display:block;width:calc(100% - 76px);height:190px;margin:16px 12px 28px 64px;overflow:visible}
+.plot svg{overflow:visible}
+text{fill:var(--soft);font-size:12px}.y text{text-anchor:end}.x text{text-anchor:middle}
+line{stroke:var(--line)}
+path{fill:none;stroke-width:1.5;stroke-linejoin:round;vector-effect:non-scaling-stroke}
+.young,.mixed,.cycle,.stall,.live{stroke-width:5;stroke-linecap:round}
+.young,.after{stroke:var(--blue)}.mixed{stroke:var(--green);stroke-linecap:square}.cycle{stroke:var(--pink)}
+.full{stroke:var(--red);stroke-width:8;stroke-linecap:square}.stall{stroke:var(--gold);stroke-linecap:square}
+.live{stroke:var(--red)}.before{stroke:var(--blue);opacity:.35}
+.committed{stroke:var(--soft)}.limit{stroke:var(--ink);stroke-dasharray:6 4;stroke-width:1}
+.restart{stroke:var(--soft);stroke-dasharray:2 3}
+@media(max-width:640px){.findings li{grid-template-columns:1fr;justify-items:start}
+.x text:nth-of-type(even){display:none}figure{padding:10px 8px 4px}figcaption span:last-child{margin-left:0}
+.fleet thead,.fleet td:empty{display:none}.fleet tr{display:flex;flex-wrap:wrap;gap:2px 12px;padding:9px 12px}
+.fleet tr+tr{border-top:1px solid var(--line)}.fleet td{border:0;padding:0;white-space:normal}
+.fleet td.wide{width:100%}.fleet td[title]::before{content:attr(title) " ";color:var(--soft)}}
+)css";
+
+}  // namespace gctail::report

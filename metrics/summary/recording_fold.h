@@ -1,0 +1,37 @@
+// A Fold that also keeps a history. It calls both directly, so an event costs one virtual call, as with a Fold alone.
+#pragma once
+
+#include "metrics/fold.h"
+#include "metrics/summary/history.h"
+
+namespace gctail {
+
+class RecordingFold final : public SinkFor<RecordingFold> {
+ public:
+  RecordingFold(Totals& totals, HeapFlow& flow, const Reading& reading, History& history)
+      : fold_(totals, flow, reading), flow_(flow), jvm_(totals.run.identity), history_(history) {}
+
+  void handle(const Pause& pause) {
+    history_.add(pause, jvm_);
+    fold_.handle(pause);
+  }
+  void handle(const Memory& memory) {
+    history_.add(memory, HeapFlow(flow_).advance(memory), jvm_);  // on a copy: the fold advances the flow
+    fold_.handle(memory);
+  }
+  template <class Event>
+  void handle(const Event& event) {
+    if constexpr (requires { history_.add(event); }) history_.add(event);
+    fold_.handle(event);
+  }
+
+  void count_lines(std::int64_t lines) { fold_.count_lines(lines); }
+
+ private:
+  Fold fold_;
+  const HeapFlow& flow_;
+  const Identity& jvm_;
+  History& history_;
+};
+
+}  // namespace gctail
