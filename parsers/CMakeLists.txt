@@ -1,5 +1,7 @@
-gctail_library(parsers calendar.cc hotspot.cc log_parser.cc)
+gctail_library(parsers calendar.cc hotspot.cc log_parser.cc text_date.cc)
 target_link_libraries(gctail_parsers PUBLIC gctail_model)
+add_subdirectory(ibm)
+add_subdirectory(jrockit)
 add_subdirectory(openj9)
 add_subdirectory(unified)
 add_subdirectory(legacy)

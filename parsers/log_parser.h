@@ -7,6 +7,9 @@
 
 #include "model/events.h"
 #include "parsers/format_parser.h"
+#include "parsers/ibm/j9_parser.h"
+#include "parsers/ibm/text_parser.h"
+#include "parsers/jrockit/jrockit_parser.h"
 #include "parsers/legacy/legacy_parser.h"
 #include "parsers/openj9/openj9_parser.h"
 #include "parsers/unified/unified_parser.h"
@@ -47,7 +50,8 @@ class LogParser {
   template <FormatParser... Parser>
   using OneOf = std::variant<Parser...>;
   // A new format is one more entry.
-  using AnyParser = OneOf<NoParser, unified::UnifiedParser, legacy::LegacyParser, openj9::OpenJ9Parser>;
+  using AnyParser = OneOf<NoParser, unified::UnifiedParser, legacy::LegacyParser, openj9::OpenJ9Parser, ibm::J9Parser,
+                          ibm::TextParser, jrockit::JRockitParser>;
 
   void select(Format format);
   Outcome parse_in_other_format(std::string_view line, EventSink& sink);

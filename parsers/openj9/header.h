@@ -32,6 +32,7 @@ class Header {
   // For a log joined mid-run: a kind of collection that only this policy has.
   void infer(Collector collector, const Stamp& at, EventSink& sink);
 
+  Collector collector() const { return collector_; }
   std::optional<Bytes> heap_max() const { return heap_max_; }
 
   template <class Archive>

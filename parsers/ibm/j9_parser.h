@@ -1,0 +1,100 @@
+// The verbose GC XML of IBM's J9 for Java 5 and 6, which later releases write under -Xgc:verboseFormat=deprecated.
+//
+//   <af type="nursery" id="7" timestamp="Mar 01 10:15:02 2026" intervalms="812.406">
+//     <time exclusiveaccessms="0.052" />
+//     <nursery freebytes="0" totalbytes="67108864" percent="0" />
+//     <gc type="scavenger" id="7" totalid="9" intervalms="812.511">
+//       <nursery freebytes="60817408" totalbytes="67108864" percent="90" tenureage="10" />
+//       <time totalms="6.912" />
+//     </gc>
+//     <time totalms="7.480" />
+//   </af>
+//
+// A pause is an `af`, a `sys` or a `con` collection, with the outer of its total times. The JVM writes a stanza after
+// the pause, so none shows while it runs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "parsers/format_parser.h"
+#include "parsers/numbering.h"
+#include "parsers/openj9/collection.h"
+#include "parsers/openj9/concurrent_work.h"
+#include "parsers/openj9/header.h"
+#include "parsers/openj9/metronome.h"
+#include "parsers/openj9/stop.h"
+#include "parsers/tag.h"
+
+namespace gctail::ibm {
+
+class J9Parser {
+ public:
+  static constexpr Format kFormat = Format::ibm_j9;
+  static constexpr bool kStartsLate = true;
+
+  enum class Element : std::uint8_t;
+
+  static bool claims(std::string_view line);
+  Outcome parse(std::string_view line, EventSink& sink);
+  static void flush(EventSink& /*sink*/) {}
+  void cross(Seam seam, EventSink& sink);
+  static bool in_pause(std::string_view /*unfinished_line*/) { return false; }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("header", header_);
+    archive("ids", ids_);
+    archive("just_started", just_started_);
+    archive("at", at_);
+    archive("stop", stop_);
+    archive("total", total_);
+    archive("nursery", nursery_);
+    archive("tenured", tenured_);
+    archive("collection", collection_);
+    archive("concurrent", concurrent_);
+    archive("quanta", quanta_);
+    archive("metronome", metronome_);
+  }
+
+ private:
+  // The last reading of a space.
+  struct Space {
+    std::optional<Bytes> free;
+    std::optional<Bytes> total;
+
+    template <class Archive>
+    void fields(Archive& archive) {
+      archive("free", free);
+      archive("total", total);
+    }
+  };
+
+  Outcome open(Element element, Tag& tag, EventSink& sink);
+  Outcome close(Element element, EventSink& sink);
+  void start_run(EventSink& sink);
+  void drop_open_stanzas();
+  void start_stop(Tag& tag);
+  Outcome read_concurrent(Tag& tag, EventSink& sink);
+  Outcome start_collection(Tag& tag, EventSink& sink);
+  Outcome read_space(Space& space, Tag& tag, EventSink& sink);
+  void note_spaces(openj9::Side side);
+  Outcome read_trouble(Element element, Tag& tag, EventSink& sink);
+  Outcome read_metronome(Element element, Tag& tag, EventSink& sink);
+
+  openj9::Header header_;
+  Numbering ids_;
+  bool just_started_ = false;  // the header has shown the run's start, and no collection has followed yet
+  Stamp at_{.zone_unknown = true};
+  openj9::Stop stop_;
+  std::optional<Nanos> total_;
+  Space nursery_;
+  Space tenured_;
+  openj9::Collection collection_;
+  openj9::ConcurrentWork concurrent_;
+  std::optional<std::int64_t> quanta_;
+  openj9::Metronome metronome_;
+};
+
+}  // namespace gctail::ibm

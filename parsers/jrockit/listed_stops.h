@@ -1,0 +1,32 @@
+// The stops that gcpause has listed for the current collection, until its summary confirms them. Pauses come from the
+// list or from the summary's total, never from both.
+#pragma once
+
+#include "model/bounded.h"
+#include "model/events.h"
+
+namespace gctail::jrockit {
+
+class ListedStops {
+ public:
+  // A stop of kind `full` becomes `cycle` if the collection has another.
+  void add(Pause pause, EventSink& sink);
+  // Emits the stops without waiting for a summary.
+  void release(EventSink& sink);
+  // Ends a collection whose summary never came. Stops that were waiting for it are one lost event.
+  void abandon(EventSink& sink);
+  // Emits the stops if they add up to `total`, and else what no stop has covered of it. `start` is the collection's.
+  void settle(Pause total, Nanos start, EventSink& sink);
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("held", held_);
+    archive("released", released_);
+  }
+
+ private:
+  BoundedVector<Pause, 4> held_;  // no collection is known to have more; the earliest make room
+  Nanos released_ = 0;
+};
+
+}  // namespace gctail::jrockit

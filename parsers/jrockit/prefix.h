@@ -1,0 +1,34 @@
+// The brackets before a JRockit message. Which there are, and their order, depend on the release and on
+// -Xverbosedecorations:
+//
+//   [memory ]
+//   [Sun Mar  1 10:15:02 2026][04711][memory ]
+//   [INFO ][gcpause][Sun Mar  1 10:15:02 2026][1772360102310][04711] [OC#3]
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "model/events.h"
+#include "parsers/cursor.h"
+
+namespace gctail::jrockit {
+
+enum class Module : std::uint8_t { other, memory, gcpause };
+
+struct Prefix {
+  Module module = Module::other;
+  bool debug = false;
+  std::string_view date;
+  std::optional<Nanos> epoch_time;
+  std::optional<Generation> generation;  // with `number`, from R28
+  std::optional<std::int64_t> number;
+
+  Stamp stamp(std::optional<Nanos> uptime = {}) const;
+};
+
+// Leaves the cursor at the message's first word.
+Prefix read_prefix(Cursor& cursor);
+
+}  // namespace gctail::jrockit
