@@ -4,6 +4,7 @@ find_package(GTest CONFIG QUIET)
 option(GCTAIL_TESTS "Build the tests (on where GoogleTest is installed)" ${GTest_FOUND})
 option(GCTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GCTAIL_FUZZ "Build the libFuzzer targets; needs clang and GCTAIL_SANITIZE" OFF)
+option(GCTAIL_UNITY "Compile each folder as one unit" OFF)
 option(GCTAIL_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -11,6 +12,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_definitions(ZLIB_CONST)
 
 # Events are written with designated initialisers that leave out what the log lacks.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
@@ -27,6 +29,21 @@ if(GCTAIL_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# The standard headers cost more to compile and to lint than most files do, so a folder is one unit. That takes a third
+# of the time, and lets the compiler inline across a parser's files. File-local names must differ within a folder.
+function(gctail_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GCTAIL_UNITY} UNITY_BUILD_MODE GROUP)
+  # g++ takes an included source for a header, where a class with a file-local member would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # gctail_library(NAME SOURCE...) makes the target gctail_NAME for the source folder NAME.
 #
 # Its include path holds a link to that folder alone, so `#include "other/file.h"` compiles only where the target
@@ -37,4 +54,6 @@ function(gctail_library name)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${view}/${name}" SYMBOLIC)
   add_library(gctail_${name} STATIC ${ARGN})
   target_include_directories(gctail_${name} PUBLIC "${view}")
+  # Deferred, since subfolders may add sources.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL gctail_unite_folders gctail_${name})")
 endfunction()

@@ -3,8 +3,7 @@ find_package(prometheus-cpp CONFIG REQUIRED)
 gctail_library(exporters event_json.cc json_writer.cc text.cc prometheus/agent_families.cc prometheus/exposition.cc
                prometheus/jvm_families.cc prometheus/samples.cc prometheus/text_format.cc)
 target_link_libraries(gctail_exporters PUBLIC gctail_metrics PRIVATE prometheus-cpp::core)
-set_source_files_properties(prometheus/agent_families.cc PROPERTIES COMPILE_DEFINITIONS
-                            GCTAIL_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gctail_exporters PRIVATE GCTAIL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(http)
 add_subdirectory(report)

@@ -4,7 +4,7 @@
 namespace gctail {
 namespace {
 
-constexpr TermRow kRows[] = {
+constexpr TermRow kPauseTypes[] = {
     // G1 and CMS
     {"Normal", "normal"},
     {"Concurrent Start", "concurrent_start"},
@@ -44,7 +44,7 @@ constexpr TermRow kRows[] = {
 }  // namespace
 
 const TermTable& pause_type_table() {
-  static const TermTable table{{kRows}};
+  static const TermTable table{{kPauseTypes}};
   return table;
 }
 

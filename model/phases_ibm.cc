@@ -4,7 +4,7 @@
 namespace gctail {
 namespace {
 
-constexpr TermRow kRows[] = {
+constexpr TermRow kIbmPhases[] = {
     // Operations in a pause
     {"scavenge", "scavenge"},
     {"copy forward", "copy_forward"},
@@ -30,6 +30,6 @@ constexpr TermRow kRows[] = {
 
 }  // namespace
 
-std::span<const TermRow> ibm_phase_rows() { return kRows; }
+std::span<const TermRow> ibm_phase_rows() { return kIbmPhases; }
 
 }  // namespace gctail

@@ -4,7 +4,7 @@
 namespace gctail {
 namespace {
 
-constexpr TermRow kRows[] = {
+constexpr TermRow kLegacyPhases[] = {
     // Any collector's
     {"Class Histogram", "class_histogram"},
     {"Heap Dump", "heap_dump"},
@@ -89,6 +89,6 @@ constexpr TermRow kRows[] = {
 
 }  // namespace
 
-std::span<const TermRow> legacy_phase_rows() { return kRows; }
+std::span<const TermRow> legacy_phase_rows() { return kLegacyPhases; }
 
 }  // namespace gctail

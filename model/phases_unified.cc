@@ -4,7 +4,7 @@
 namespace gctail {
 namespace {
 
-constexpr TermRow kRows[] = {
+constexpr TermRow kUnifiedPhases[] = {
     // Full collections
     {"Phase 1: Mark live objects", "mark"},
     {"Marking Phase", "mark"},
@@ -257,6 +257,6 @@ constexpr TermRow kRows[] = {
 
 }  // namespace
 
-std::span<const TermRow> unified_phase_rows() { return kRows; }
+std::span<const TermRow> unified_phase_rows() { return kUnifiedPhases; }
 
 }  // namespace gctail

@@ -1,6 +1,5 @@
 #include "tail/inflater.h"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 namespace gctail::tail {

@@ -9,7 +9,7 @@
 namespace gctail::tail {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kNumber = "number";  // JDK 8 writes "pid" before it
 constexpr std::string_view kAnything = "anything";
 
@@ -106,10 +106,10 @@ bool NamePattern::take_special(std::string_view& text, bool is_file) {
   };
   if (text[0] == '*') return take(1, Kind::any, "");
   if (text[0] == '?') return take(1, Kind::one_of, "?");
-  if (const std::size_t end = text.find(']', 2); text[0] == '[' && end != kNone) {
+  if (const std::size_t end = text.find(']', 2); text[0] == '[' && end != kNowhere) {
     return take(end + 1, Kind::one_of, text.substr(0, end + 1));
   }
-  if (const std::size_t end = text.find('}'); text[0] == '{' && end != kNone && is_label(text.substr(1, end - 1))) {
+  if (const std::size_t end = text.find('}'); text[0] == '{' && end != kNowhere && is_label(text.substr(1, end - 1))) {
     return take(end + 1, Kind::capture, text.substr(1, end - 1));
   }
   for (const std::string_view token : {"%seq", "#"}) {

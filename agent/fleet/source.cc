@@ -124,7 +124,7 @@ void Source::consider(const tail::Match& match, bool is_recent, Jvms& orphans) {
   if (dormant != nullptr && !literal_ && match.modified <= dormant->modified) return;
 
   const Opening opening = opening_for(match, dormant);
-  const bool is_history = opening.start == tail::Start::skip_history && !(dormant != nullptr && dormant->position);
+  const bool is_history = opening.start == tail::Start::skip_history && (dormant == nullptr || !dormant->position);
   const auto leave_unopened = [&](Nanos until_after) {
     if (is_history) roster_.dormant[match.family_path] = {match.family_path, path(), until_after};
   };

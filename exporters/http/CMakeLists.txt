@@ -26,3 +26,5 @@ if(GCTAIL_TLS)
 else()
   target_sources(gctail_http PRIVATE tls_disabled.cc)
 endif()
+
+gctail_unite_folders(gctail_http)

@@ -1,6 +1,5 @@
 #include "exporters/http/reply.h"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <limits>

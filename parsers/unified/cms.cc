@@ -29,7 +29,7 @@ Outcome concurrent_mode_failure(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kCmsRules[] = {
     {"ParNew: ", generation<Collector::cms, Area::young>},
     {"CMS: ", generation<Collector::cms, Area::old>},
     {"Old: ", old_generation},
@@ -80,6 +80,6 @@ void interrupt_cms_cycle(Run& run, const Line& line, const Record& record) {
   if (trigger == Trigger::pressure || trigger == Trigger::metadata) fail_pause(run, line, FailureType::concurrent_mode);
 }
 
-Rules cms_rules() { return kRules; }
+Rules cms_rules() { return kCmsRules; }
 
 }  // namespace gctail::unified

@@ -57,7 +57,7 @@ Outcome string_deduplication(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kConcurrentRules[] = {
     {"Concurrent Mark", shared_phase},
     {"Concurrent Preclean", shared_phase},
     {"Concurrent String Deduplication", string_deduplication, Needs::context},
@@ -66,6 +66,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-Rules concurrent_rules() { return kRules; }
+Rules concurrent_rules() { return kConcurrentRules; }
 
 }  // namespace gctail::unified

@@ -22,12 +22,12 @@ Outcome heap(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kEpsilonRules[] = {
     {"Heap: ", heap, Needs::context},
 };
 
 }  // namespace
 
-Rules epsilon_rules() { return kRules; }
+Rules epsilon_rules() { return kEpsilonRules; }
 
 }  // namespace gctail::unified

@@ -104,7 +104,7 @@ Outcome marking_turn(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kG1Rules[] = {
     {"Eden regions: ", regions<Area::eden>},
     {"Survivor regions: ", regions<Area::survivor>},
     {"Old regions: ", regions<Area::old>},
@@ -159,6 +159,6 @@ void G1::complete(const Pause& pause, Memory& memory, bool count_regions, EventS
   }
 }
 
-Rules g1_rules() { return kRules; }
+Rules g1_rules() { return kG1Rules; }
 
 }  // namespace gctail::unified

@@ -131,7 +131,7 @@ Outcome exit_summary(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kHeaderRules[] = {
     {"Using Serial", collector_name<Collector::serial>, Needs::nothing},
     {"Using Parallel", collector_name<Collector::parallel>, Needs::nothing},
     {"Using Concurrent Mark Sweep", collector_name<Collector::cms>, Needs::nothing},
@@ -156,6 +156,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-Rules header_rules() { return kRules; }
+Rules header_rules() { return kHeaderRules; }
 
 }  // namespace gctail::unified

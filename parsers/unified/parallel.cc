@@ -19,7 +19,7 @@ Outcome overhead_limit(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kParallelRules[] = {
     {"PSYoungGen: ", generation<Collector::parallel, Area::young>},
     {"ParOldGen: ", generation<Collector::parallel, Area::old>},
     {"PSOldGen: ", generation<Collector::parallel, Area::old>},
@@ -36,6 +36,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-Rules parallel_rules() { return kRules; }
+Rules parallel_rules() { return kParallelRules; }
 
 }  // namespace gctail::unified

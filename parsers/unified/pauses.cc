@@ -219,7 +219,7 @@ Outcome promotion_failed(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kPauseRules[] = {
     {"Pause Young", young},
     {"Pause Full", full},
     {"Pause Initial Mark", initial_mark},
@@ -273,6 +273,6 @@ void flush_pauses(Run& run, EventSink& sink) {
   if (!outer_is_running(run.pauses)) release_held(run, sink);
 }
 
-Rules pause_rules() { return kRules; }
+Rules pause_rules() { return kPauseRules; }
 
 }  // namespace gctail::unified

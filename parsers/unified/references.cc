@@ -74,7 +74,7 @@ Outcome zgc_counts(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kReferenceRules[] = {
     {"SoftReference", heading<soft>},
     {"WeakReference", heading<weak>},
     {"FinalReference", heading<final_ref>},
@@ -101,6 +101,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-Rules reference_rules() { return kRules; }
+Rules reference_rules() { return kReferenceRules; }
 
 }  // namespace gctail::unified

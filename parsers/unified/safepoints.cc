@@ -82,7 +82,7 @@ Outcome application_time(Run& /*run*/, Line& line) {
 }
 
 // JDK 8 prints the last two without any prefix.
-constexpr Rule kRules[] = {
+constexpr Rule kSafepointRules[] = {
     {"Safepoint \"", safepoint, Needs::nothing},
     {"Entering safepoint region: ", entering, Needs::nothing},
     {"Total time for which application threads were stopped: ", stopped, Needs::context},
@@ -91,6 +91,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-Rules safepoint_rules() { return kRules; }
+Rules safepoint_rules() { return kSafepointRules; }
 
 }  // namespace gctail::unified

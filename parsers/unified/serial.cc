@@ -4,13 +4,13 @@
 namespace gctail::unified {
 namespace {
 
-constexpr Rule kRules[] = {
+constexpr Rule kSerialRules[] = {
     {"DefNew: ", generation<Collector::serial, Area::young>},
     {"Tenured: ", generation<Collector::serial, Area::old>},
 };
 
 }  // namespace
 
-Rules serial_rules() { return kRules; }
+Rules serial_rules() { return kSerialRules; }
 
 }  // namespace gctail::unified

@@ -209,7 +209,7 @@ Outcome uncommit(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kShenandoahRules[] = {
     {"Trigger: ", trigger, Needs::context},
     {"Trigger (", trigger, Needs::context},
     {"Cancelling GC: ", cancelled, Needs::context},
@@ -264,6 +264,6 @@ void end_short_shenandoah_cycle(Run& run, EventSink& sink) {
   if (cycle.cleanup.after && !cycle.needs_more) end_cycle(run.shenandoah, cycle.at, sink);
 }
 
-Rules shenandoah_rules() { return kRules; }
+Rules shenandoah_rules() { return kShenandoahRules; }
 
 }  // namespace gctail::unified

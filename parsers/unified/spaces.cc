@@ -61,7 +61,7 @@ Outcome summary(Run& run, Line& /*line*/) {
   return Outcome::ignored;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kSpaceRules[] = {
     {"Heap before GC", summary},
     {"Heap Before GC", summary},
     {"Metaspace: ", metaspace, Needs::context},
@@ -87,6 +87,6 @@ Outcome read_generation(Run& run, Line& line, Collector collector, Area area) {
   return Outcome::parsed;
 }
 
-Rules space_rules() { return kRules; }
+Rules space_rules() { return kSpaceRules; }
 
 }  // namespace gctail::unified

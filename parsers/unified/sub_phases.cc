@@ -102,7 +102,7 @@ Outcome workers(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kSubPhaseRules[] = {
     {"Pre Evacuate Collection Set", part_of_evacuation},
     {"Merge Heap Roots", part_of_evacuation},
     {"Evacuate Collection Set", part_of_evacuation},
@@ -137,6 +137,6 @@ Outcome part_of_pause(Run& /*run*/, Line& line) {
   return named_phase(line, true) == Outcome::parsed ? Outcome::parsed : Outcome::ignored;
 }
 
-Rules sub_phase_rules() { return kRules; }
+Rules sub_phase_rules() { return kSubPhaseRules; }
 
 }  // namespace gctail::unified

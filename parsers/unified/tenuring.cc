@@ -44,7 +44,7 @@ Outcome survivor_row(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kTenuringRules[] = {
     {"Desired survivor size ", desired_size},
     {"New tenuring threshold ", threshold},
     {"Using tenuring threshold: ", threshold},
@@ -54,6 +54,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-Rules tenuring_rules() { return kRules; }
+Rules tenuring_rules() { return kTenuringRules; }
 
 }  // namespace gctail::unified

@@ -122,7 +122,7 @@ Outcome utilisation(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kZgcRules[] = {
     {"Garbage Collection", cycle<CycleKind::single>},
     {"Minor Collection", cycle<CycleKind::minor>},
     {"Major Collection", cycle<CycleKind::major>},
@@ -198,6 +198,6 @@ void release_stand_in(Zgc& zgc, EventSink& sink) {
   zgc.phase_lines = PhaseLines::absent;
 }
 
-Rules zgc_rules() { return kRules; }
+Rules zgc_rules() { return kZgcRules; }
 
 }  // namespace gctail::unified

@@ -93,7 +93,7 @@ void split_heap(Memory& memory, const ZgcCycleSizes& sizes, bool minor) {
   }
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kZgcMemoryRules[] = {
     {"Capacity:", row<capacity>},
     {"Used: ", row<used>},
     {"Live:", row<live>},
@@ -127,6 +127,6 @@ Memory ZgcHeap::end_cycle(const Stamp& at, const Usage& heap, const ZgcCycleSize
   return memory;
 }
 
-Rules zgc_memory_rules() { return kRules; }
+Rules zgc_memory_rules() { return kZgcMemoryRules; }
 
 }  // namespace gctail::unified
