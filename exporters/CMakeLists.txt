@@ -7,3 +7,4 @@ target_compile_definitions(gctail_exporters PRIVATE GCTAIL_VERSION="${PROJECT_VE
 
 add_subdirectory(http)
 add_subdirectory(report)
+add_subdirectory(status)

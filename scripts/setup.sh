@@ -6,7 +6,8 @@ build_packages=(g++ cmake ninja-build libboost1.81-dev libboost-json1.81-dev pro
   libcli11-dev zlib1g-dev libssl-dev libcrypt-dev)
 demo_packages=(openjdk-17-jdk-headless curl)
 unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
-end_to_end_packages=("${demo_packages[@]}" openssl python3-pytest python3-yaml libpopt0) # libpopt0 is for logrotate
+# libpopt0 is for logrotate.
+end_to_end_packages=("${demo_packages[@]}" chromium openssl python3-pytest python3-yaml libpopt0)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3-pytest python3-typeshed)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 record_packages=(openjdk-17-jdk-headless python3 locales)

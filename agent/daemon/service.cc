@@ -1,14 +1,13 @@
 #include "agent/daemon/service.h"
 
 #include "agent/clock.h"
+#include "agent/daemon/fleet_status.h"
 #include "agent/log.h"
 #include "agent/settings.h"
 #include "config/error.h"
 
 namespace gctail {
 namespace {
-
-constexpr const char* kLandingPage = "<!doctype html><title>gctail</title><p>gctail exports JVM GC metrics.";
 
 std::optional<checkpoint::Store> open_store(const config::State& state) {
   if (state.dir.empty()) return std::nullopt;
@@ -33,7 +32,10 @@ http::Response Service::respond(const http::Request& request) {
     if (fleet_.is_ready()) return {.body = "gctail is ready.\n"};
     return {.status = 503, .body = "gctail is reading its start-up backlog.\n"};
   }
-  if (request.path == "/") return {.content_type = "text/html; charset=utf-8", .body = kLandingPage};
+  if (request.path == "/") {
+    status::StatusPage page = status::render(status_of(fleet_), request.query);
+    return {.status = page.found ? 200 : 404, .content_type = "text/html; charset=utf-8", .body = std::move(page.html)};
+  }
   return {.status = 404, .body = "No such page. The metrics are at " + telemetry_path + '\n'};
 }
 

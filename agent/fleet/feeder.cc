@@ -32,7 +32,11 @@ void Feeder::on_dropped_line(std::string_view head) {
   drop_line(stream_->parser, head, *sink_);
 }
 
-void Feeder::on_seam(bool bytes_lost) { stream_->parser.cross(bytes_lost ? Seam::gap : Seam::rotation, *sink_); }
+void Feeder::on_seam(bool bytes_lost) {
+  stream_->parser.cross(bytes_lost ? Seam::gap : Seam::rotation, *sink_);
+  // The part of history that was skipped must not pass for a time without pauses.
+  if (bytes_lost && stream_->in_history) destination_.history.forget();
+}
 
 void Feeder::on_stream_end(std::size_t number) {
   const auto found = std::ranges::find(streams_, number, &Stream::number);
@@ -54,7 +58,8 @@ void Feeder::select(Stream& stream) {
   settle_line_count();
   stream_ = &stream;
   reading_.freshness = stream.in_history ? Freshness::history : freshness_;
-  fold_.emplace(destination_.totals, stream.heap_flow, reading_);
+  // A side stream is another JVM, with another clock.
+  fold_.emplace(destination_.totals, stream.heap_flow, reading_, stream.number == 0 ? &destination_.history : nullptr);
   sink_ = &filter_.emplace(destination_.role, *fold_).sink();
 }
 

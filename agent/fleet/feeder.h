@@ -6,7 +6,7 @@
 
 #include "agent/checkpoint/records.h"
 #include "agent/log_role.h"
-#include "metrics/fold.h"
+#include "metrics/summary/recording_fold.h"
 #include "tail/follow_sink.h"
 
 namespace gctail {
@@ -14,6 +14,7 @@ namespace gctail {
 // Where a log's events go, and as what.
 struct Destination {
   Totals& totals;
+  History& history;
   LogRole role = LogRole::only_log;
   Nanos now = 0;
 };
@@ -47,7 +48,7 @@ class Feeder final : public tail::FollowSink {
   Reading reading_;
 
   Stream* stream_ = nullptr;
-  std::optional<Fold> fold_;
+  std::optional<RecordingFold> fold_;
   std::optional<RoleFilter> filter_;
   EventSink* sink_ = nullptr;
   std::int64_t lines_ = 0;

@@ -35,6 +35,7 @@ class Fleet {
   // The JVMs that have series, up to the limit on series.
   std::vector<const Jvm*> exported_jvms(Nanos now);
   AgentState state() const;
+  const std::vector<std::unique_ptr<Source>>& sources() const { return sources_; }
   const config::Config& config() const { return roster_.config; }
 
   bool has_unsaved_changes() const { return roster_.has_unsaved_changes; }

@@ -35,6 +35,7 @@ bool Jvm::configure(const config::Source& source, JvmOrigin origin, bool named) 
 
   named_ = named && (origin_.slot == 1 || is_literal(origin_.source));
   configured_heap_max_ = source.heap_max;
+  history_.assume_heap_max(source.heap_max);
   roster_.has_unsaved_changes = true;
   wake();
   return apply_buckets(roster_.config, totals_);
@@ -51,6 +52,7 @@ std::unique_ptr<FollowedLog> Jvm::open(LogRecord record, Opening opening) {
 void Jvm::append_log(LogRecord record, Opening opening, const std::optional<Identity>& identity) {
   if (logs_.empty()) {
     totals_.end_run(opening.start == tail::Start::from_start);
+    history_.forget();
     if (identity) totals_.run.identity = *identity;
   }
   logs_.push_back(open(std::move(record), opening));
@@ -105,6 +107,7 @@ bool Jvm::read(Nanos now) {
     logs_.front()->flush(gc_destination(now));
     retire_first_log();
     totals_.end_run(true);
+    history_.forget();
     return true;
   }
   // Until ZGC's first cycle shows whether the GC log has pauses, there is no telling what its safepoints stand for.
@@ -115,12 +118,12 @@ bool Jvm::read(Nanos now) {
 }
 
 Destination Jvm::gc_destination(Nanos now) {
-  return {totals_, safepoint_log_ ? LogRole::gc_log : LogRole::only_log, now};
+  return {totals_, history_, safepoint_log_ ? LogRole::gc_log : LogRole::only_log, now};
 }
 
 Destination Jvm::safepoint_destination(Nanos now) {
   const bool stands_in = totals_.run.has_cycled && !totals_.run.logs_pauses;
-  return {totals_, stands_in ? LogRole::safepoint_and_pauses : LogRole::safepoint_log, now};
+  return {totals_, history_, stands_in ? LogRole::safepoint_and_pauses : LogRole::safepoint_log, now};
 }
 
 void Jvm::check(Nanos now, bool thorough) {

@@ -45,6 +45,7 @@ class Jvm {
   const Labels& labels() const { return labels_; }
   const Labels& base_labels() const { return base_labels_; }
   const Totals& totals() const { return totals_; }
+  const History& history() const { return history_; }
   const std::deque<std::unique_ptr<FollowedLog>>& logs() const { return logs_; }
   const FollowedLog* safepoint_log() const { return safepoint_log_.get(); }
 
@@ -72,6 +73,7 @@ class Jvm {
   std::optional<Bytes> configured_heap_max_;
 
   Totals totals_;
+  History history_{Timeline::Extent::recent};  // for the status page; not saved
   std::deque<std::unique_ptr<FollowedLog>> logs_;
   std::unique_ptr<FollowedLog> safepoint_log_;
 

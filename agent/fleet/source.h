@@ -31,6 +31,8 @@ class Source final : private Watcher::Listener {
   const std::string& path() const { return record_.path; }
   const SourceRecord& record() const { return record_; }
   const Jvms& jvms() const { return jvms_; }
+  // Why the last scan found nothing, or not everything.
+  const std::string& problem() const { return reported_problem_; }
   bool is_glob() const { return !literal_; }
   bool wants_scan() const { return wants_scan_; }
   // No scan can find more.

@@ -54,7 +54,7 @@ struct Rule {
 };
 
 constexpr Rule kRules[] = {
-    {"pauses", lacks_pauses, "Pauses: ZGC logs none with these flags. There were some.", "-Xlog:gc*"},
+    {"pauses", lacks_pauses, "Pauses: ZGC has them, but logs none with these flags.", "-Xlog:gc*"},
     {"stamps", lacks_stamps, "Time stamps, and so rates and throughput.", "-Xlog:gc*:file=FILE:time,uptime,level,tags",
      "-XX:+PrintGCDateStamps -XX:+PrintGCTimeStamps", "-Xverbosetimestamp"},
     {"dates", lacks_dates, "The date and time of day.", "-Xlog:gc*:file=FILE:time,uptime,level,tags",
@@ -77,12 +77,16 @@ std::string_view flag_for(const Rule& rule, Format format) {
 
 BlindSpot heap_max_spot(const Subject& subject) {
   BlindSpot spot{"heap_max", "The maximum heap, and so how full it is."};
-  if (subject.jvm.format != Format::unified) return spot;
+  const Format format = subject.jvm.format;
+  if (format != Format::unified && format != Format::legacy && format != Format::openj9) return spot;
   if (!subject.timeline.axis().saw_run_start() && subject.jvm.version.empty()) {
     spot.text += " The log's header is missing.";
-  } else {
-    // Before gc+init came, only this debug line stated it.
-    spot.flag = "-Xlog:gc*,gc+heap=debug";
+  } else if (format == Format::unified) {
+    // JDK 11 states it only in a debug line.
+    const bool detailed = subject.totals.cpu_real.has_value();
+    spot.flag = detailed ? "-Xlog:gc*,gc+heap=debug" : "-Xlog:gc*";
+  } else if (format == Format::legacy) {
+    spot.flag = "-XX:+PrintCommandLineFlags";
   }
   return spot;
 }

@@ -1,24 +1,38 @@
 #include "exporters/report/figures.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "exporters/report/words.h"
 
 namespace gctail::report {
 namespace {
 
-double slope_of(std::span<const Sample> samples) {
+constexpr double kLevel = 0.05;
+
+// Empty where a line explains less than half of the variance, unless it is nearly level.
+std::optional<double> slope_of(std::span<const Sample> samples) {
   const auto seconds = [&](const Sample& sample) { return to_seconds(sample.at - samples.front().at); };
   double mean = 0;
-  for (const Sample& sample : samples) mean += seconds(sample) / static_cast<double>(samples.size());
+  double mean_size = 0;
+  for (const Sample& sample : samples) {
+    mean += seconds(sample) / static_cast<double>(samples.size());
+    mean_size += static_cast<double>(sample.size) / static_cast<double>(samples.size());
+  }
   double covariance = 0;
   double variance = 0;
+  double size_variance = 0;
   for (const Sample& sample : samples) {
     const double distance = seconds(sample) - mean;
-    covariance += distance * static_cast<double>(sample.size - samples.front().size);
+    const double deviation = static_cast<double>(sample.size) - mean_size;
+    covariance += distance * deviation;
+    size_variance += deviation * deviation;
     variance += distance * distance;
   }
-  return covariance / variance;
+  const double slope = covariance / variance;
+  const bool level = std::abs(slope) * seconds(samples.back()) <= kLevel * mean_size;
+  if (!level && 2 * covariance * covariance < variance * size_variance) return std::nullopt;
+  return level ? 0 : slope;
 }
 
 std::optional<HeapTrend> trend_of(std::span<const RunSlots> runs, Bytes Slot::* size, bool timed) {
@@ -40,7 +54,7 @@ std::vector<Sample> RunSlots::samples(Bytes Slot::* size) const {
   std::vector<Sample> found;
   Position middle = begin + width / 2;
   for (const Slot& slot : slots) {
-    if (slot.*size > 0) found.push_back({middle, slot.*size});
+    if (slot.*size > 0) found.push_back({middle, slot.*size == kReadingOfZero ? 0 : slot.*size});
     middle += width;
   }
   return found;

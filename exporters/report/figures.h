@@ -38,7 +38,7 @@ struct HeapTrend {
   Bytes least = 0;
   Bytes most = 0;
   Bytes last = 0;
-  std::optional<double> bytes_per_second;  // by least squares
+  std::optional<double> bytes_per_second;  // by least squares; 0 where it is level, empty where it is no line
 };
 
 struct Figures {

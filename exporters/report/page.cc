@@ -35,9 +35,7 @@ Page::Page(std::string_view title, std::string_view navigation_html)
                   escaped(title), "</title><style>", kStyleSheet, "</style></head>\n<body><header><b>gctail</b><span>",
                   version(), "</span><nav>", navigation_html, "</nav></header>\n<main>\n")) {}
 
-void Page::title(std::string_view text, std::string_view suffix_html) {
-  out_ += concat("<h1>", escaped(text), suffix_html, "</h1>\n");
-}
+void Page::title(std::string_view text) { out_ += concat("<h1>", escaped(text), "</h1>\n"); }
 
 void Page::heading(std::string_view text) { out_ += concat("<h2>", escaped(text), "</h2>\n"); }
 

@@ -24,7 +24,7 @@ class Page {
   Page(std::string_view title, std::string_view navigation_html);
 
   void add_html(std::string_view html) { out_ += html; }
-  void title(std::string_view text, std::string_view suffix_html = {});
+  void title(std::string_view text);
   void heading(std::string_view text);
   void note(std::string_view text);
   void facts(std::span<const Fact> facts);

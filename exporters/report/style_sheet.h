@@ -21,7 +21,7 @@ border-bottom:1px solid var(--line)}
 header span,.note,dt,dd,th,small{color:var(--soft)}
 nav{margin-left:auto;display:flex;gap:16px}
 main{max-width:1100px;margin:auto;padding:4px 16px 40px;overflow-wrap:anywhere}
-h1{font-size:22px;margin:16px 0 2px}h1 .badge{margin-left:10px;vertical-align:middle}
+h1{font-size:22px;margin:16px 0 2px}
 h2{font-size:16px;margin:22px 0 8px}
 p{margin:2px 0}
 code{font:13px ui-monospace,monospace}
@@ -35,6 +35,8 @@ ul{list-style:none;padding:0}li{padding:9px 12px}li+li,td{border-top:1px solid v
 line-height:20px;text-align:center;white-space:nowrap}
 .critical{color:var(--critical)}.warning{color:var(--warning)}.notice{color:var(--notice)}
 .good{color:var(--good)}.idle{color:var(--idle)}
+footer{margin-top:20px;font-size:13px;color:var(--soft)}
+td.name{white-space:normal;min-width:130px}.name a{font-weight:600}td code{font-size:12px}
 .scroll{overflow-x:auto}
 table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}
 th,td{padding:6px 12px;text-align:left;white-space:nowrap;vertical-align:baseline}th{font-size:13px;font-weight:500}
@@ -57,8 +59,8 @@ path{fill:none;stroke-width:1.5;stroke-linejoin:round;vector-effect:non-scaling-
 @media(max-width:640px){.findings li{grid-template-columns:1fr;justify-items:start}
 .x text:nth-of-type(even){display:none}figure{padding:10px 8px 4px}figcaption span:last-child{margin-left:0}
 .fleet thead,.fleet td:empty{display:none}.fleet tr{display:flex;flex-wrap:wrap;gap:2px 12px;padding:9px 12px}
-.fleet tr+tr{border-top:1px solid var(--line)}.fleet td{border:0;padding:0;white-space:normal}
-.fleet td.wide{width:100%}.fleet td[title]::before{content:attr(title) " ";color:var(--soft)}}
+.fleet tr+tr{border-top:1px solid var(--line)}.fleet td{min-width:0;border:0;padding:0;white-space:normal}
+.fleet td.wide{width:100%}.fleet td[data-label]::before{content:attr(data-label) " ";color:var(--soft)}}
 )css";
 
 }  // namespace gctail::report

@@ -12,7 +12,7 @@ namespace {
 std::string trend_text(const HeapTrend& trend, std::optional<Nanos> period) {
   if (!trend.bytes_per_second || !period) return {};
   const double speed = std::abs(*trend.bytes_per_second);
-  if (speed * to_seconds(*period) <= 0.05 * static_cast<double>(trend.most)) return ", steady";
+  if (speed == 0) return ", steady";
   const Nanos unit = *period >= kHour ? kHour : *period >= kMinute ? kMinute : kSecond;
   return concat(*trend.bytes_per_second > 0 ? ", rising " : ", falling ", size_text(speed * to_seconds(unit)),
                 unit == kHour     ? "/h"
@@ -24,7 +24,7 @@ Fact heap_fact(std::string_view label, const HeapTrend& trend, std::optional<Nan
   if (trend.least == trend.most) return {label, size_text(trend.last)};
   return {
       label, size_text(trend.last),
-      concat("at the end; from ", size_text(trend.least), " to ", size_text(trend.most), trend_text(trend, period))};
+      concat("last; ranged from ", size_text(trend.least), " to ", size_text(trend.most), trend_text(trend, period))};
 }
 
 Fact flow_fact(std::string_view label, Bytes amount, const Figures& figures) {
@@ -151,6 +151,10 @@ Table worst_pauses(const Summary& summary) {
                                  std::string(name_of(pause.kind)), std::string(cause_or_type(pause))});
     if (!has_phases) continue;
     const auto& part = entry.dominant;
+    if (part && part->duration < pause.duration / 5) {
+      row.emplace_back("none over 20%");
+      continue;
+    }
     row.push_back(part
                       ? concat(part->phase.name(), " ",
                                count_text(std::lround(100 * std::min(ratio(part->duration, pause.duration), 1.0))), "%")

@@ -28,6 +28,11 @@ std::string in_two_units(Nanos duration, Nanos large, std::string_view large_nam
   return rest == 0 ? text : concat(text, " ", count_text(rest), " ", small_name);
 }
 
+std::string without_date_of(std::string_view known, const std::string& time) {
+  const std::size_t date = known.find(' ') + 1;
+  return time.starts_with(known.substr(0, date)) ? time.substr(date) : time;
+}
+
 std::string_view zone_text(const Axis& axis) { return axis.zone_unknown() ? " local time" : " UTC"; }
 
 }  // namespace
@@ -79,7 +84,11 @@ std::string time_text(Nanos time) {
 
 std::string moment_text(const Axis& axis, Position position) {
   switch (axis.clock()) {
-    case Clock::wall: return concat("at ", time_text(axis.time_at(position)), zone_text(axis));
+    case Clock::wall: {
+      // The period is stated beside it, and gives the zone and the last day.
+      const std::string time = time_text(axis.time_at(position));
+      return "at " + without_date_of(time_text(axis.time_at(axis.last())), time);
+    }
     case Clock::uptime: return "at uptime " + duration_text(position);
     case Clock::elapsed: return concat("at ", duration_text(position), " into the log");
     case Clock::none: break;
@@ -92,9 +101,7 @@ std::string period_text(const Axis& axis, Position begin, Position end) {
     case Clock::wall: {
       const std::string from = time_text(axis.time_at(begin));
       const std::string to = time_text(axis.time_at(end));
-      const std::size_t date = from.find(' ') + 1;
-      return concat("from ", from, " to ", to.compare(0, date, from, 0, date) == 0 ? to.substr(date) : to,
-                    zone_text(axis));
+      return concat("from ", from, " to ", without_date_of(from, to), zone_text(axis));
     }
     case Clock::uptime: return concat("from uptime ", duration_text(begin), " to ", duration_text(end));
     case Clock::elapsed: return concat("from ", duration_text(begin), " to ", duration_text(end), " into the log");

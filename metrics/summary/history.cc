@@ -136,9 +136,9 @@ void History::add(const Memory& memory, const HeapFlow::Step& step, const Identi
   slot->committed = std::max(slot->committed, heap.committed.value_or(0));
   slot->heap_max = std::max(slot->heap_max, heap_max(jvm).value_or(0));
   if (heap.after && memory.scope != Scope::reading) {
-    slot->least_after = least_reading(slot->least_after, std::max<Bytes>(*heap.after, 1));
+    slot->least_after = least_reading(slot->least_after, std::max(*heap.after, kReadingOfZero));
   }
-  if (step.live) slot->least_live = least_reading(slot->least_live, std::max<Bytes>(*step.live, 1));
+  if (step.live) slot->least_live = least_reading(slot->least_live, std::max(*step.live, kReadingOfZero));
   increase(slot->allocated, step.allocated.value_or(0));
   increase(slot->promoted, step.promoted.value_or(0));
 }

@@ -30,7 +30,7 @@ class History {
 
   // For a log that states none.
   void assume_heap_max(std::optional<Bytes> heap_max) { assumed_heap_max_ = heap_max; }
-  // Another log takes over, whose start may not show.
+  // For a recent history, where what follows does not continue it.
   void forget();
 
   void add(const JvmStart& start);

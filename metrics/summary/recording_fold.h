@@ -8,20 +8,24 @@ namespace gctail {
 
 class RecordingFold final : public SinkFor<RecordingFold> {
  public:
-  RecordingFold(Totals& totals, HeapFlow& flow, const Reading& reading, History& history)
+  // `history` may be null.
+  RecordingFold(Totals& totals, HeapFlow& flow, const Reading& reading, History* history)
       : fold_(totals, flow, reading), flow_(flow), jvm_(totals.run.identity), history_(history) {}
 
   void handle(const Pause& pause) {
-    history_.add(pause, jvm_);
+    if (history_ != nullptr) history_->add(pause, jvm_);
     fold_.handle(pause);
   }
   void handle(const Memory& memory) {
-    history_.add(memory, HeapFlow(flow_).advance(memory), jvm_);  // on a copy: the fold advances the flow
+    // On a copy: the fold advances the flow.
+    if (history_ != nullptr) history_->add(memory, HeapFlow(flow_).advance(memory), jvm_);
     fold_.handle(memory);
   }
   template <class Event>
   void handle(const Event& event) {
-    if constexpr (requires { history_.add(event); }) history_.add(event);
+    if constexpr (requires { history_->add(event); }) {
+      if (history_ != nullptr) history_->add(event);
+    }
     fold_.handle(event);
   }
 
@@ -31,7 +35,7 @@ class RecordingFold final : public SinkFor<RecordingFold> {
   Fold fold_;
   const HeapFlow& flow_;
   const Identity& jvm_;
-  History& history_;
+  History* history_;
 };
 
 }  // namespace gctail

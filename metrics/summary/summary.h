@@ -51,7 +51,7 @@ class Summarizer final : public SinkFor<Summarizer> {
   Summary summary_;
   HeapFlow flow_;
   Reading whole_input_;
-  RecordingFold fold_{summary_.totals, flow_, whole_input_, summary_.history};
+  RecordingFold fold_{summary_.totals, flow_, whole_input_, &summary_.history};
 };
 
 }  // namespace gctail

@@ -17,6 +17,8 @@
 namespace gctail {
 
 // A size of 0 means that the slot has no such reading: optionals would double the history of a thousand JVMs.
+inline constexpr Bytes kReadingOfZero = 1;
+
 struct Slot {
   EnumMap<PauseKind, Nanos> longest_pause;
   Nanos pause_time = 0;

@@ -22,6 +22,10 @@ class WrittenLog:
         """The last line's time."""
         return self._started + self._uptime
 
+    def wait(self, seconds: float) -> None:
+        """Advances the log's clock."""
+        self._uptime += seconds
+
     def append(self, text: str) -> None:
         with self.path.open("a") as file:
             file.write(text)

@@ -1,0 +1,56 @@
+#include "agent/daemon/fleet_status.h"
+
+#include <algorithm>
+
+#include "agent/clock.h"
+
+namespace gctail {
+namespace {
+
+using status::State;
+
+void add_log(status::JvmStatus& jvm, const FollowedLog& log) {
+  const tail::FollowStatus& now = log.status();
+  if (now.files.empty()) jvm.files.push_back(log.family() == kStandardInput ? "standard input" : log.family());
+  jvm.files.insert(jvm.files.end(), now.files.begin(), now.files.end());
+  if (jvm.problem.empty()) jvm.problem = now.problem;
+  if (!log.is_up()) jvm.state = std::min(jvm.state, now.problem.empty() ? State::missing : State::unreadable);
+}
+
+status::JvmStatus status_of(const Jvm& jvm, Nanos now) {
+  status::JvmStatus status{.view = jvm.view(now), .timeline = &jvm.history().timeline(), .polled = jvm.is_polled()};
+  if (jvm.totals().run.identity.format == Format::unknown) status.state = State::no_gc_lines;
+  if (jvm.is_catching_up()) status.state = State::catching_up;
+  if (jvm.logs().empty()) {
+    status.state = State::missing;
+    status.files.push_back(jvm.origin().source);
+  } else {
+    add_log(status, *jvm.logs().front());
+  }
+  if (jvm.safepoint_log() != nullptr) add_log(status, *jvm.safepoint_log());
+  return status;
+}
+
+}  // namespace
+
+status::FleetStatus status_of(const Fleet& fleet) {
+  status::FleetStatus status{.metrics_path = fleet.config().web.telemetry_path, .now = wall_now()};
+  const Nanos now = steady_now();
+  for (const auto& source : fleet.sources()) {
+    for (const auto& jvm : source->jvms()) status.jvms.push_back(status_of(*jvm, now));
+    if (!source->problem().empty()) {
+      status.problems.push_back(source->problem());
+    } else if (source->jvms().empty() && !source->reached_limit()) {
+      status.problems.push_back("no active log matches " + source->path());
+    }
+  }
+  const AgentState agent = fleet.state();
+  if (agent.source_limit_reached)
+    status.problems.emplace_back("limits.max_sources is reached; further logs are not read");
+  if (agent.series_limit_reached) {
+    status.problems.emplace_back("limits.max_series is reached; the JVMs found last are not exported");
+  }
+  return status;
+}
+
+}  // namespace gctail

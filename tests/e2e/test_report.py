@@ -1,0 +1,268 @@
+"""`gctail report`: its figures, each finding where it is true and where it is not, and what it cannot see."""
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+
+from tests.e2e.harness import gctail
+from tests.e2e.harness.fixtures import FIXTURES, FOLDER
+from tests.e2e.harness.waiting import wait_until
+from tests.e2e.harness.written_log import FULL, MEGABYTE, YOUNG
+
+EXPLICIT = "Full (System.gc())"
+METASPACE = "Young (Concurrent Start) (Metadata GC Threshold)"
+HUMONGOUS = "Young (Concurrent Start) (G1 Humongous Allocation)"
+ERGONOMICS = "Full (Ergonomics)"
+
+
+def report(*files):
+    return json.loads(gctail.output_of("report", "--format=json", *files))
+
+
+def findings(path):
+    return {finding["id"]: finding["severity"] for finding in report(path)["findings"]}
+
+
+def repeat(log, count, every, *pause):
+    for _ in range(count):
+        log.wait(every)
+        log.pause(*pause)
+
+
+def live_sets(log, sizes, every=600):
+    """Parallel's Full GCs, which leave these many of 256 megabytes."""
+    log.start_jvm("Parallel")
+    for size in sizes:
+        repeat(log, 1, every, 200, ERGONOMICS, f"250M->{size}M(256M)")
+
+
+def cpu_times(log, count, every, times):
+    log.start_jvm()
+    for gc_id in range(count):
+        log.wait(every)
+        log.line("gc", f"GC({gc_id}) Pause {YOUNG} 60M->20M(128M) 100.000ms")
+        log.line("gc,cpu", f"GC({gc_id}) {times}")
+
+
+def promotions(log, count, megabytes):
+    log.start_jvm("Parallel")
+    for gc_id in range(count):
+        log.wait(10)
+        log.line("gc,heap", f"GC({gc_id}) PSYoungGen: 40960K->0K(65536K)")
+        log.line("gc,heap", f"GC({gc_id}) ParOldGen: 0K->{megabytes * 1024}K(196608K)")
+        log.line("gc", f"GC({gc_id}) Pause Young (Allocation Failure) {40 + megabytes}M->{megabytes}M(256M) 5.000ms")
+
+
+def stalls(log, milliseconds):
+    log.start_jvm("The Z Garbage Collector").wait(100)
+    log.line("gc", f"Allocation Stall (main) {milliseconds}.000ms")
+
+
+def safepoint(log, operation, reach_ms, at_ms):
+    log.start_jvm().safepoint(operation, reach_ms * 1_000_000, at_ms * 1_000_000)
+
+
+def metaspace_leak(log):
+    repeat(log.start_jvm(), 5, 2, 5, METASPACE)
+    repeat(log, 4, 400, 5, METASPACE)
+
+
+def humongous_share(log, others):
+    repeat(log.start_jvm(), others, 5)
+    repeat(log, 4, 5, 5, HUMONGOUS)
+
+
+def leak_then_restart(log):
+    live_sets(log, range(60, 200, 10), 3600)
+    live_sets(log, [50, 50])
+
+
+# Each has a 256 MB heap, and exactly these findings.
+STORIES = {
+    "steady young collections": (lambda log: repeat(log.start_jvm(), 100, 5), {}),
+    "Full GCs that free nothing": (lambda log: live_sets(log, [240] * 3, 20),
+                                   {"full_gc_thrashing": "critical", "heap_nearly_full": "warning"}),
+    "Full GCs back to back below the maximum": (
+        lambda log: repeat(log.start_jvm("Parallel"), 5, 0.6, 500, ERGONOMICS, "200M->198M(230M)"),
+        {"full_gc_thrashing": "critical"}),
+    "routine Full GCs on Parallel": (lambda log: live_sets(log, [100] * 20, 20), {}),
+    "a full heap, collected rarely": (lambda log: live_sets(log, [240] * 5), {"heap_nearly_full": "warning"}),
+    "a heap that was full once": (lambda log: live_sets(log, [100, 240, 100]), {}),
+    "a Full GC on G1": (lambda log: repeat(log.start_jvm(), 1, 60, 200, FULL), {"unexpected_full_gc": "warning"}),
+    "a heap dump on G1": (lambda log: repeat(log.start_jvm(), 1, 60, 200, "Full (Heap Dump Initiated GC)"), {}),
+    "a leak over hours": (lambda log: live_sets(log, range(60, 200, 10), 3600), {"rising_live_set": "warning"}),
+    "a leak over minutes": (lambda log: live_sets(log, range(60, 200, 10), 60), {"rising_live_set": "notice"}),
+    "a leak in an earlier run": (leak_then_restart, {"rising_live_set": "warning"}),
+    "warm-up that levels off": (lambda log: live_sets(log, [20, 60, 100, 140, 170] + [180, 182, 179] * 4), {}),
+    "warm-up with room to spare": (lambda log: live_sets(log, range(10, 120, 10)), {}),
+    "System.gc() every minute": (lambda log: repeat(log.start_jvm(), 4, 60, 200, EXPLICIT), {"explicit_gc": "warning"}),
+    "System.gc() twice": (lambda log: repeat(log.start_jvm(), 2, 60, 200, EXPLICIT), {"explicit_gc": "notice"}),
+    "RMI's hourly System.gc()": (lambda log: repeat(log.start_jvm(), 24, 3600, 200, EXPLICIT), {}),
+    "metaspace GCs go on": (metaspace_leak, {"metaspace_gc": "warning"}),
+    "metaspace GCs at start-up": (lambda log: repeat(log.start_jvm(), 6, 2, 5, METASPACE), {}),
+    "code cache GCs": (
+        lambda log: repeat(log.start_jvm(), 20, 60, 5, "Young (Concurrent Start) (CodeCache GC Threshold)"), {}),
+    "many humongous objects": (lambda log: humongous_share(log, 10), {"humongous_allocation": "notice"}),
+    "few humongous objects": (lambda log: humongous_share(log, 100), {}),
+    "much is promoted": (lambda log: promotions(log, 30, 20), {"premature_promotion": "notice"}),
+    "start-up's data is promoted": (lambda log: promotions(log, 10, 20), {}),
+    "little is promoted": (lambda log: promotions(log, 150, 2), {}),
+    "pauses wait for a CPU": (lambda log: cpu_times(log, 20, 5, "User=0.02s Sys=0.00s Real=0.10s"),
+                              {"cpu_starvation": "warning"}),
+    "pauses use one CPU": (lambda log: cpu_times(log, 20, 5, "User=0.09s Sys=0.00s Real=0.10s"), {}),
+    "CPU times are rounded": (lambda log: cpu_times(log, 100, 5, "User=0.00s Sys=0.00s Real=0.01s"), {}),
+    "a third of the time paused": (lambda log: repeat(log.start_jvm(), 100, 1, 330), {"time_lost": "critical"}),
+    "a seventh of the time paused": (lambda log: repeat(log.start_jvm(), 100, 1, 140), {"time_lost": "warning"}),
+    "a pause of 2 s": (lambda log: repeat(log.start_jvm(), 1, 60, 2000), {"long_pause": "warning"}),
+    "a pause of 6 s": (lambda log: repeat(log.start_jvm(), 1, 60, 6000), {"long_pause": "critical"}),
+    "a long stall": (lambda log: stalls(log, 2000), {"allocation_stalls": "warning"}),
+    "a short stall": (lambda log: stalls(log, 2), {"allocation_stalls": "notice"}),
+    "a slow safepoint": (lambda log: safepoint(log, "G1CollectForAllocation", 600, 5), {"slow_safepoint": "warning"}),
+    "a long thread dump": (lambda log: safepoint(log, "ThreadDump", 1, 1500), {"long_safepoint": "warning"}),
+    "a usual safepoint": (lambda log: safepoint(log, "ThreadDump", 3, 20), {}),
+    "pinned regions": (lambda log: repeat(log.start_jvm(), 3, 5, 5, YOUNG + " (Evacuation Failure: Pinned)"), {}),
+    "no memory is left": (lambda log: log.start_jvm("The Z Garbage Collector").line("gc", "Out Of Memory (main)"),
+                          {"out_of_memory": "critical"}),
+}
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_findings(story, log):
+    write, expected = STORIES[story]
+    write(log)
+    assert findings(log.path) == expected
+
+
+@pytest.mark.parametrize("run, finding", [
+    ("jdk17-g1", "evacuation_failure"), ("jdk25-g1", "evacuation_failure"), ("jdk17-g1", "humongous_allocation"),
+    ("jdk11-cms", "promotion_failure"), ("jdk11-cms", "concurrent_mode_failure"),
+    ("jdk17-zgc", "allocation_stalls"), ("jdk25-shenandoah", "degenerated_cycles")])
+def test_findings_in_recorded_logs(run, finding):
+    assert finding in findings(FOLDER / "unified" / run / "recommended.log")
+
+
+@pytest.mark.parametrize("collector", ["g1", "parallel", "zgc", "shenandoah"])
+def test_a_healthy_jvm_has_no_failure(collector, lab, log):
+    """A busy machine may starve or stall it, so only what depends on the heap is checked."""
+    lab.jvm([f"-Xlog:gc*,safepoint:file={log.path}"], "steady collections=6 live=10", collector=collector).wait()
+    assert not findings(log.path).keys() & {"evacuation_failure", "promotion_failure", "full_gc_thrashing",
+                                            "heap_nearly_full", "rising_live_set", "explicit_gc", "metaspace_gc"}
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=str)
+def test_pause_totals_equal_the_metrics(fixture):
+    pauses, metrics = report(fixture.path).get("pauses"), gctail.metrics(fixture.path)
+    assert (pauses is None) == (metrics.value("gclog_pause_seconds_count") is None)
+    if pauses is not None:
+        for kind, figures in pauses["by_kind"].items():
+            assert figures["count"] == (metrics.value("gclog_pause_seconds_count", kind=kind) or 0)
+            assert figures["total_seconds"] == (metrics.value("gclog_pause_seconds_sum", kind=kind) or 0)
+        assert pauses.get("max_seconds", 0) == metrics.value("gclog_pause_max_seconds")
+        assert sum(cause["count"] for cause in pauses["by_cause"].values()) == pauses["count"]
+    assert max(map(len, gctail.output_of("report", fixture.path).splitlines())) <= 100
+
+
+def test_figures(log):
+    log.start_jvm()
+    for size in range(20, 120):
+        repeat(log, 1, 9.997, size, YOUNG, f"{size + 49}M->{size}M(256M)")
+    result = report(log.path)
+    assert result["jvm"] == {"collector": "g1", "format": "unified", "version": "17.0.9+9",
+                             "heap_max_bytes": 256 * MEGABYTE, "restarts": 0}
+    assert result["period"]["running_seconds"] == pytest.approx(1000, abs=0.01)
+    assert result["throughput"] == pytest.approx(1 - 6.95 / 1000)
+    assert result["pauses"]["by_cause"]["g1_evacuation_pause"] == {
+        "count": 100, "total_seconds": 6.95, "p50_seconds": 0.069, "p90_seconds": 0.109, "p99_seconds": 0.118,
+        "p999_seconds": 0.119, "max_seconds": 0.119}
+    assert [pause["gc_id"] for pause in result["pauses"]["worst"]] == [99, 98, 97, 96, 95]
+    assert result["heap"]["allocated_bytes"] == (69 + 99 * 50) * MEGABYTE
+    assert result["heap"]["after_gc"]["trend_bytes_per_second"] == pytest.approx(MEGABYTE / 10, rel=0.01)
+
+
+def test_the_time_between_runs_is_not_throughput(log):
+    for _ in range(2):
+        repeat(log.start_jvm(), 1, 10, 500)
+        log.wait(5000)
+    result = report(log.path)
+    assert result["jvm"]["restarts"] == 1
+    assert result["throughput"] == pytest.approx(0.95, abs=0.001)
+
+
+@pytest.mark.parametrize("file, flags", [
+    ("jdk17-g1/recommended.log", {}),
+    ("jdk17-g1/kafka.log.gz", {"safepoints": "-Xlog:gc*,safepoint"}),
+    ("jdk17-g1/no-decorators.log.gz", {"stamps": "-Xlog:gc*:file=FILE:time,uptime,level,tags"}),
+    ("jdk21-zgc/bare.log", {"pauses": "-Xlog:gc*", "heap_max": "-Xlog:gc*", "safepoints": "-Xlog:gc*,safepoint",
+                            "dates": "-Xlog:gc*:file=FILE:time,uptime,level,tags"}),
+])
+def test_blind_spots_name_a_flag(file, flags):
+    assert {spot["id"]: spot["flag"] for spot in report(FOLDER / "unified" / file)["blind_spots"]} == flags
+
+
+def test_zgc_without_pause_lines_is_not_said_to_have_no_pauses():
+    path = FOLDER / "unified/jdk21-zgc/bare.log"
+    assert not report(path).keys() & {"pauses", "throughput"}
+    assert "not logged" in gctail.output_of("report", path)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "html"])
+def test_unrecognised_lines_are_shown_as_text_without_arguments(form, log):
+    log.start_jvm().line("gc", "GC(0) Novel <i>\x1b[2J")
+    log.line("gc", "GC(0) Novel -Dpassword=hunter2")
+    output = gctail.output_of("report", f"--format={form}", log.path)
+    assert "Novel" in output and "hunter2" not in output and "\x1b" not in output
+    assert form != "html" or "<i>" not in output
+    assert [example["line"] for example in report(log.path)["unrecognised"]["examples"]] == [4, 5]
+
+
+def test_a_file_that_is_no_gc_log(log):
+    log.append("Dear diary\n")
+    done = gctail.run("report", log.path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "is not a GC log" in done.stderr
+
+
+def test_an_unknown_format_is_wrong_usage(log):
+    assert gctail.run("report", "--format=pdf", log.start_jvm().path).returncode == 2
+
+
+@pytest.fixture
+def terminal():
+    """The descriptor to write to, and a function that gives all that has been written."""
+    ours, theirs = pty.openpty()
+    os.set_blocking(ours, False)
+    seen = bytearray()
+
+    def screen():
+        try:
+            seen.extend(os.read(ours, 1 << 16))
+        except BlockingIOError:
+            pass
+        return seen.decode(errors="replace")
+
+    yield theirs, screen
+    os.close(ours)
+    os.close(theirs)
+
+
+@pytest.mark.parametrize("environment, coloured", [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)])
+def test_colour_on_a_terminal(environment, coloured, terminal, log):
+    descriptor, screen = terminal
+    subprocess.run([gctail.BINARY, "report", log.start_jvm().path], stdout=descriptor, env=environment, check=True)
+    wait_until(lambda: "Findings" in screen(), "the report")
+    assert ("\x1b[" in screen()) == coloured
+
+
+def test_progress_shows_while_input_goes_on(terminal):
+    descriptor, screen = terminal
+    with subprocess.Popen([gctail.BINARY, "report", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          stderr=descriptor, env={}, bufsize=0) as process:
+        def feed():
+            assert process.stdin is not None
+            process.stdin.write(b"[0.004s][info][gc] Using G1\n")
+            return "Read " in screen()
+
+        wait_until(feed, "a line of progress")
+        assert b"\x1b" not in process.communicate()[0]
