@@ -46,8 +46,8 @@ void drop_doubles(std::vector<Member>& members) {
     if (!is_unfinished) kept.push_back(member);
   }
   const auto id_of = [](const Member& member) { return member.info.id; };
-  std::ranges::stable_sort(kept, {}, [](const Member& member) {
-    return std::tuple(member.info.id.inode, member.info.id.born, member.place.role);
+  std::ranges::sort(kept, {}, [](const Member& member) {
+    return std::tuple(member.info.id.inode, member.info.id.born, member.place.role, std::string_view(member.path));
   });
   kept.erase(std::ranges::unique(kept, {}, id_of).begin(), kept.end());
   members = std::move(kept);
@@ -69,7 +69,7 @@ void sort_by_age(std::vector<Member>& members) {
   if (std::none_of(base, members.end(), [](const Member& member) {
         return member.place.role == Role::current || member.place.role == Role::slot;
       })) {
-    std::ranges::stable_partition(members, std::not_fn(is_base));
+    if (base != members.end()) std::rotate(base, base + 1, members.end());
   }
 }
 

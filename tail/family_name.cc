@@ -31,7 +31,8 @@ bool take_number(std::string_view& text, Place& place) {
   std::string_view rest = text;
   const std::size_t width = skip_digits(rest);
   if (width == 0 || width > kMaxNumberWidth) return false;
-  std::from_chars(text.data(), text.data() + width, place.number.emplace());
+  const std::string_view digits = text.substr(0, width);
+  std::from_chars(digits.data(), digits.data() + digits.size(), place.number.emplace());
   place.width = width;
   text = rest;
   return true;

@@ -95,7 +95,7 @@ void Framer::split(std::string_view text, LineSink& sink) {
 void Framer::split_at_newlines(std::string_view text, std::int64_t end_position, LineSink& sink) {
   bool is_clean = pending_.empty() && !skipping_line_ && !is_joining();
   for (std::size_t length = text.find('\n'); length != kNone; length = text.find('\n')) {
-    const std::string_view line(text.data(), length);
+    const std::string_view line = text.substr(0, length);
     text.remove_prefix(length + 1);
     if (is_clean && length <= max_line_bytes_ && !may_be_wrapped(line)) [[likely]] {
       sink.on_line(line);

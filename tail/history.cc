@@ -65,7 +65,7 @@ void History::start(Part& part, Framer& framer, FollowSink& sink) {
 
 // An archive that cannot be read is left out, since the lines that count wait behind it.
 std::string_view History::read_part(Part& part, Stream* live, std::span<char> buffer) {
-  if (part.is_live) {
+  if (part.is_live && live != nullptr) {
     part.file = live->file();  // after a truncation, its copy
     return part.file ? part.file->read(part.offset, buffer) : "";
   }
@@ -83,7 +83,7 @@ std::size_t History::read(std::size_t limit, Stream* live, FollowSink& sink) {
   std::array<char, kReadBytes> buffer;
   const std::size_t size = std::min({limit, buffer.size(), static_cast<std::size_t>(part.end - part.offset)});
   const std::string_view bytes = read_part(part, live, std::span(buffer).first(size));
-  if (part.is_live && part.file && !live->verify()) return 0;
+  if (part.is_live && live != nullptr && part.file && !live->verify()) return 0;
   if (!bytes.empty()) {
     sink.on_origin({.history = true, .written_by = part.file->info().modified});
     if (!part.is_started) start(part, framer, sink);

@@ -20,7 +20,8 @@ std::optional<FileMark> progress_in(LogFile& file, const FileMark& mark) {
 // For a file that may be a copy, compressed or not. Runs of a JVM begin alike, so a short mark is believed only if its
 // own file has gone.
 std::optional<FileMark> progress_in_copy(LogFile& file, FileMark mark, bool is_gone) {
-  if (!has_content(mark) || !(is_distinctive(mark) || (is_gone && file.size() <= mark.offset))) return std::nullopt;
+  const bool is_believed = is_distinctive(mark) || (is_gone && has_content(mark) && file.size() <= mark.offset);
+  if (!is_believed) return std::nullopt;
   if (file.is_gzip() && file.size() == mark.offset) {
     if (compare_head(file, mark) != Likeness::covers) return std::nullopt;
   } else if (file.size() < mark.offset || compare(file, mark) != Likeness::covers) {

@@ -80,7 +80,7 @@ std::string_view LogFile::read_gzip(std::int64_t offset, std::span<char> buffer)
   if (offset < gzip_->window_offset) *gzip_ = Gzip{.stated_size = gzip_->stated_size};
   std::size_t size = 0;
   while (size < buffer.size()) {
-    const std::size_t at = static_cast<std::size_t>(offset + static_cast<std::int64_t>(size) - gzip_->window_offset);
+    const auto at = static_cast<std::size_t>(offset + static_cast<std::int64_t>(size) - gzip_->window_offset);
     if (at < gzip_->window.size()) {
       size += gzip_->window.copy(buffer.data() + size, buffer.size() - size, at);
       continue;

@@ -87,7 +87,7 @@ TEST(Framer, TakesNoGcLineForAWrapper) {
            "[12345.678s] GC(3) Metaspace: 1K->1K",
            "1234567890.123: Application time: 0.5 seconds",
            "Sun Mar  1 10:15:00 2026 host java: title",
-           "<gc-start id=\"4\" type=\"scavenge\">",
+           R"(<gc-start id="4" type="scavenge">)",
            "<12> is no priority, only text",
            "{Heap before GC invocations=1 (full 0):",
            R"({"log":"never closed})",
