@@ -44,7 +44,7 @@ bool lacks_phases(const Subject& subject) {
 bool lacks_safepoints(const Subject& subject) { return !subject.timeline.empty() && !subject.totals.gc_safepoint_time; }
 
 // A row with no flag for a format does not apply to it.
-struct Rule {
+struct SpotRule {
   std::string_view id;
   bool (*holds)(const Subject&);
   std::string_view text;
@@ -53,7 +53,7 @@ struct Rule {
   std::string_view jrockit_flag;
 };
 
-constexpr Rule kRules[] = {
+constexpr SpotRule kSpotRules[] = {
     {"pauses", lacks_pauses, "Pauses: ZGC has them, but logs none with these flags.", "-Xlog:gc*"},
     {"stamps", lacks_stamps, "Time stamps, and so rates and throughput.", "-Xlog:gc*:file=FILE:time,uptime,level,tags",
      "-XX:+PrintGCDateStamps -XX:+PrintGCTimeStamps", "-Xverbosetimestamp"},
@@ -66,7 +66,7 @@ constexpr Rule kRules[] = {
      "-XX:+PrintGCApplicationStoppedTime"},
 };
 
-std::string_view flag_for(const Rule& rule, Format format) {
+std::string_view flag_for(const SpotRule& rule, Format format) {
   switch (format) {
     case Format::unified: return rule.unified_flag;
     case Format::legacy: return rule.legacy_flag;
@@ -108,7 +108,7 @@ void add_losses(const Totals& totals, std::vector<BlindSpot>& spots) {
 
 std::vector<BlindSpot> blind_spots_of(const Subject& subject) {
   std::vector<BlindSpot> spots;
-  for (const Rule& rule : kRules) {
+  for (const SpotRule& rule : kSpotRules) {
     const std::string_view flag = flag_for(rule, subject.jvm.format);
     if (!flag.empty() && rule.holds(subject)) spots.push_back({rule.id, std::string(rule.text), flag});
   }

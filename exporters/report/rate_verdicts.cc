@@ -134,7 +134,7 @@ Verdict judge_live_set_growth(const Subject& subject) {
 
     const auto [first, middle, last] = *floors;
     const bool steady_rise = std::min(middle.size - first.size, last.size - middle.size) >= limit / 50;
-    const double growth_in_a_day = static_cast<double>(last.size - first.size) * ratio(24 * kHour, last.at - first.at);
+    const double growth_in_a_day = static_cast<double>(last.size - first.size) * ratio(kDay, last.at - first.at);
     const Sample& latest = live.back();
     if (!steady_rise || ratio(latest.size, limit) <= 0.6 ||
         growth_in_a_day <= static_cast<double>(limit - latest.size)) {

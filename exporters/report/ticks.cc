@@ -10,7 +10,6 @@
 namespace gctail::report {
 namespace {
 
-constexpr Nanos kDay = 24 * kHour;
 constexpr std::int64_t kMostSteps = 6;
 
 // 1, 2 or 5 times a power of ten times `unit`.

@@ -50,7 +50,6 @@ std::string counted(std::int64_t count, std::string_view noun) {
 std::string number_text(double value) { return fixed(value, value >= 100 ? 0 : value >= 10 ? 1 : 2); }
 
 std::string duration_text(Nanos duration) {
-  constexpr Nanos kDay = 24 * kHour;
   if (duration <= 0) return "0 s";
   if (duration < kMillisecond - kMicrosecond / 2) return number_text(ratio(duration, kMicrosecond)) + " µs";
   if (duration < kSecond - kMillisecond / 2) return number_text(ratio(duration, kMillisecond)) + " ms";

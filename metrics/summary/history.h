@@ -15,6 +15,7 @@ namespace gctail {
 
 inline constexpr Nanos kMinute = 60 * kSecond;
 inline constexpr Nanos kHour = 60 * kMinute;
+inline constexpr Nanos kDay = 24 * kHour;
 
 inline constexpr Nanos kSlowReach = 500 * kMillisecond;
 inline constexpr Nanos kLongOtherSafepoint = kSecond;
