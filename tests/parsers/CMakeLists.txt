@@ -1,2 +1,3 @@
 gctail_test(parsers SOURCES cursor_test.cc LIBRARIES gctail_parsers)
 add_subdirectory(unified)
+add_subdirectory(openj9)
