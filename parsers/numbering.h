@@ -11,6 +11,7 @@ namespace gctail {
 
 class Numbering {
  public:
+  bool known() const { return last_.has_value(); }
   bool falls_to(std::int64_t number) const { return last_ && number < *last_; }
 
   // Reports one loss where a rotation came just before, and more than `slack` numbers were passed over. False then.

@@ -207,6 +207,7 @@ Outcome J9Parser::close(Element element, EventSink& sink) {
   if (!total) return std::exchange(stop_, {}).announced ? Outcome::unrecognised : Outcome::ignored;
   if (element == af) stop_.fail_allocation();
   if (element == sys && !stop_.requested) stop_.request("explicit");
+  just_started_ |= !ids_.known();
   header_.settle(at_, sink);
   concurrent_.end_with(stop_, at_, sink);
   stop_.finish({.at = at_, .duration = *total, .stamped_at_start = true}, *total, sink);
@@ -244,6 +245,7 @@ Outcome J9Parser::read_concurrent(Tag& tag, EventSink& sink) {
     start_stop(tag);
     stop_.finishes_cycle = true;
   } else if (what == "kickoff") {
+    just_started_ |= !ids_.known();
     concurrent_.kick_off({.time = time_of(tag), .zone_unknown = true}, sink);
   } else if (what == "aborted") {
     concurrent_.abort(stop_, at_, sink);

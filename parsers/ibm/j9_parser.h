@@ -85,7 +85,7 @@ class J9Parser {
 
   openj9::Header header_;
   Numbering ids_;
-  bool just_started_ = false;  // the header has shown the run's start, and no collection has followed yet
+  bool just_started_ = false;  // the run has shown itself before its first collection
   Stamp at_{.zone_unknown = true};
   openj9::Stop stop_;
   std::optional<Nanos> total_;

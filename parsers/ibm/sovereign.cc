@@ -166,7 +166,10 @@ Outcome Sovereign::read_collection(std::optional<std::int64_t> id, Cursor cursor
   const auto time = read_text_date(cursor.rest());
   if (!starts && !time) return Outcome::foreign;
   flush(sink);
-  collecting_ = true;
+  if (std::exchange(collecting_, true)) {  // the JVM died in the last collection
+    in_block_ = false;
+    pause_ = {};
+  }
   if (!pause_.at.time) pause_.at = {.time = time, .zone_unknown = true};
   pause_.announced = true;
   return Outcome::parsed;
@@ -183,7 +186,7 @@ Outcome Sovereign::read_result(std::int64_t id, Cursor cursor, EventSink& sink) 
   const auto total = cursor.eat('/') ? cursor.integer() : std::nullopt;
   if (!freed || !duration || !free || !total || *free > *total) return Outcome::unrecognised;
 
-  if (id == 1 || ids_.falls_to(id)) {
+  if ((id == 1 && !identified_) || ids_.falls_to(std::max<std::int64_t>(id, 2))) {
     ids_ = {};
     identified_ = false;
     sink.on(JvmStart{{.time = pause_.at.time, .zone_unknown = true}});

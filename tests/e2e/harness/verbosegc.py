@@ -61,7 +61,7 @@ class VerboseGc:
     def stop(self, kind: str, microseconds: int) -> Iterator[None]:
         self._now += timedelta(milliseconds=750)
         self.stanza("exclusive-start", 'intervalms="750.000"',
-                    '<response-info timems="0.125" idlems="0.050" threads="3" lastid="00A1" lastname="worker &lt;1&gt;" />')
+                    '<response-info timems="0.125" idlems="0.050" threads="3" lastname="worker &lt;1&gt;" />')
         yield
         self._now += timedelta(microseconds=microseconds)
         self.stanza("exclusive-end", f'durationms="{microseconds / 1000:.3f}"')
@@ -77,7 +77,8 @@ class VerboseGc:
     def allocation_failure(self, satisfied: bool = True) -> Iterator[None]:
         self.stanza("af-start", 'threadId="00B2" totalBytesRequested="48" intervalms="750.000"')
         yield
-        self.write(f'<allocation-{"" if satisfied else "un"}satisfied {self.next_id()} threadId="00A1" bytesRequested="48" />')
+        outcome = "satisfied" if satisfied else "unsatisfied"
+        self.write(f'<allocation-{outcome} {self.next_id()} threadId="00A1" bytesRequested="48" />')
         self.stanza("af-end", f'threadId="00B2" success="{str(satisfied).lower()}"')
 
     def start_cycle(self, kind: str) -> int:
@@ -91,8 +92,9 @@ class VerboseGc:
     def operation(self, kind: str, *children: str, cycle: int | None = None) -> None:
         self.stanza("gc-op", f'type="{kind}" timems="1.500"', *children, context=cycle or self._cycle)
 
-    def _memory(self, tag: str, attributes: str, young: int, cycle: int) -> None:
-        old = [f'<mem type="tenure" {space(self.tenured, TENURE)}>', f'  <mem type="soa" {space(self.tenured, TENURE)} />',
+    def _memory(self, tag: str, attributes: str, young: int) -> None:
+        old = [f'<mem type="tenure" {space(self.tenured, TENURE)}>',
+               f'  <mem type="soa" {space(self.tenured, TENURE)} />',
                '  <mem type="loa" free="0" total="0" percent="0" />', "</mem>"]
         total = HEAP
         if self._policy == "gencon":
@@ -105,29 +107,30 @@ class VerboseGc:
             spaces = [f'<mem type="eden" {space(young, NURSERY)} />']
         else:
             spaces, young, total = old, 0, TENURE
-        self.write(f'<{tag} {self.next_id()} {attributes.replace("CYCLE", str(cycle))}>',
+        self.write(f'<{tag} {self.next_id()} {attributes}>',
                    f"  <mem-info {self.next_id()} {space(young + self.tenured, total)}>",
                    *(f"    {line}" for line in spaces), "  </mem-info>", f"</{tag}>")
 
     @contextmanager
     def increment(self, kind: str, tenured_change: int = 0, cycle: int | None = None) -> Iterator[None]:
         """One collection's work in a stop, between two readings of the heap."""
-        head = f'type="{kind}" contextid="CYCLE"'
-        self._memory("gc-start", f"{head} {self.stamp()}", 1792 * MEGABYTE, cycle or self._cycle)
+        head = f'type="{kind}" contextid="{cycle or self._cycle}"'
+        self._memory("gc-start", f"{head} {self.stamp()}", 1792 * MEGABYTE)
         if kind != "global mark phase":
             self.write(f'<allocation-stats totalBytes="{1760 * MEGABYTE}" >',
                        f'  <allocated-bytes non-tlh="{60 * MEGABYTE}" tlh="{1700 * MEGABYTE}" />',
-                       '  <largest-consumer threadName="worker-1" threadId="00A1" bytes="7340032" />', "</allocation-stats>")
+                       '  <largest-consumer threadName="worker-1" threadId="00A1" bytes="7340032" />',
+                       "</allocation-stats>")
         yield
         self.tenured += tenured_change
         self._memory("gc-end", f'{head} durationms="2.000" usertimems="7.000" systemtimems="0.500" stalltimems="0.250" '
-                               f'{self.stamp()} activeThreads="4"', 32 * MEGABYTE, cycle or self._cycle)
+                               f'{self.stamp()} activeThreads="4"', 32 * MEGABYTE)
 
     def scavenge_increment(self, *trouble: str) -> None:
         with self.increment("scavenge", MEGABYTE):
             self.operation("scavenge", '<scavenger-info tenureage="9" tenuremask="7e00" tiltratio="87" />',
-                           f'<memory-copied type="nursery" objects="410000" bytes="{32 * MEGABYTE}" bytesdiscarded="900" />',
-                           f'<memory-copied type="tenure" objects="13000" bytes="{MEGABYTE}" bytesdiscarded="300" />',
+                           f'<memory-copied type="nursery" objects="410000" bytes="{32 * MEGABYTE}" />',
+                           f'<memory-copied type="tenure" objects="13000" bytes="{MEGABYTE}" />',
                            '<finalization candidates="21" enqueued="4" />',
                            '<ownableSynchronizers candidates="640" cleared="12" />',
                            '<references type="soft" candidates="310" cleared="0" enqueued="0" dynamicThreshold="30" />',
@@ -136,7 +139,7 @@ class VerboseGc:
 
     def global_increment(self, kind: str = "global", cycle: int | None = None) -> None:
         with self.increment(kind, 4100 * MEGABYTE - self.tenured, cycle):
-            self.operation("mark", '<trace-info objectcount="900000" scancount="800000" scanbytes="52000000" />', cycle=cycle)
+            self.operation("mark", '<trace-info objectcount="900000" scanbytes="52000000" />', cycle=cycle)
             self.operation("classunload", '<classunload-info classloadercandidates="70" classloadersunloaded="2" '
                                           'classesunloaded="11" quiescems="0.000" />', cycle=cycle)
             self.operation("sweep", cycle=cycle)

@@ -84,6 +84,7 @@ TEST(IbmJ9, CollectionNumbersShowRestartsAndMissingFiles) {
     return "<verbosegc version=\"20110203_AB\">\n" + j9_stanza("sys", "global", id);
   };
   expect_events(collection(1) + collection(2) + collection(1), "jvm_start\npause\npause\njvm_start\npause");
+  expect_events("<con event=\"kickoff\" timestamp=\"Mar 01 10:15:00 2026\">\n" + collection(1), "pause\nno jvm_start");
   expect_events(Reading(collection(7)).cross(Seam::rotation).feed(collection(8)), "no loss\nno jvm_start");
   expect_events(Reading(collection(7)).cross(Seam::rotation).feed(collection(9)), "loss reason=rotation_gap");
 }

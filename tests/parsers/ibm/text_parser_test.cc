@@ -23,6 +23,12 @@ pause kind=full cause=allocation_failure duration=0.093 gc_id=6 time=2026-03-01T
       {R"(<GC(6): freed 1024 bytes, 50% free (2048/4096), in 40 ms>
           <GC(7): freed 1024 bytes, 50% free (2048/4096), in 50 ms>)",
        "pause kind=full cause=system_gc duration=0.04\npause duration=0.05"},
+      // Killed within a block
+      {R"(<AF[4]: Allocation Failure. need 4112 bytes, 10 ms since last AF>
+          <GC(6): GC cycle started Sun Mar  1 10:15:02 2026
+          <GC(1): GC cycle started Sun Mar  1 10:20:00 2026
+          <GC(1): freed 1024 bytes, 50% free (2048/4096), in 40 ms>)",
+       "jvm_start\npause cause=system_gc time=2026-03-01T10:20:00.000"},
       // Joined within a block
       {"<GC(6): freed 1024 bytes, 50% free (2048/4096), in 40 ms>\n<CON[2]: completed in 44 ms>",
        "pause kind=cycle type=concurrent_end duration=0.044"},

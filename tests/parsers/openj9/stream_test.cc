@@ -41,6 +41,27 @@ TEST(WrittenLogs, JoiningAtAnyLineInventsNoPauseAndNoFullGc) {
   }
 }
 
+TEST(WrittenLogs, EachFormatTakesOverFromEachOtherWithOneRestart) {
+  std::vector<std::string> logs = {"[0.010s][info][gc] Using G1\n",
+                                   "1.000: [GC (Allocation Failure)  4096K->1024K(8192K), 0.0020000 secs]\n"};
+  for (const auto* family : {"openj9", "ibm", "jrockit"}) {
+    for (const Fixture& fixture : load_fixtures(family)) {
+      std::string& log = logs.emplace_back();
+      for (const std::string& line : fixture.lines) log += line + '\n';
+    }
+  }
+  for (const std::string& first : logs) {
+    const Reading before(first);
+    for (const std::string& second : logs) {
+      const Reading after(second);
+      if (before.format() == after.format()) continue;
+      const Reading both(first + second);
+      EXPECT_EQ(both.pauses().size(), before.pauses().size() + after.pauses().size()) << first << second;
+      EXPECT_EQ(both.events("jvm_start").size(), before.events("jvm_start").size() + 1) << first << second;
+    }
+  }
+}
+
 TEST(OpenJ9Stream, ARunBeginsOnceAndBeforeItsFacts) {
   const std::string_view run = R"(
 jvm_start
