@@ -35,17 +35,15 @@ std::optional<double> slope_of(std::span<const Sample> samples) {
   return level ? 0 : slope;
 }
 
-std::optional<HeapTrend> trend_of(std::span<const RunSlots> runs, Bytes Slot::* size, bool timed) {
+std::optional<HeapTrend> trend_of(const std::optional<Level>& level, std::span<const RunSlots> runs,
+                                  Bytes Slot::* size) {
   constexpr std::size_t kFewestSamples = 4;
+  if (!level) return std::nullopt;
   for (std::size_t i = runs.size(); i-- > 0;) {
     const std::vector<Sample> samples = runs[i].samples(size);
-    if (samples.empty()) continue;
-    const auto [least, most] = std::ranges::minmax(samples, {}, &Sample::size);
-    HeapTrend trend{.least = least.size, .most = most.size, .last = samples.back().size};
-    if (timed && samples.size() >= kFewestSamples) trend.bytes_per_second = slope_of(samples);
-    return trend;
+    if (samples.size() >= kFewestSamples) return HeapTrend{*level, slope_of(samples)};
   }
-  return std::nullopt;
+  return HeapTrend{*level};
 }
 
 }  // namespace
@@ -97,9 +95,9 @@ Figures figures_of(const Subject& subject) {
   }
   if (subject.totals.allocated) figures.allocated = all.allocated;
   if (subject.totals.promoted) figures.promoted = all.promoted;
-  const std::vector<RunSlots> runs = runs_of(subject.timeline);
-  figures.after_gc = trend_of(runs, &Slot::least_after, figures.running_time.has_value());
-  figures.live = trend_of(runs, &Slot::least_live, figures.running_time.has_value());
+  const std::vector<RunSlots> timed_runs = figures.running_time ? runs_of(subject.timeline) : std::vector<RunSlots>{};
+  figures.after_gc = trend_of(subject.timeline.level(Gauge::after_gc), timed_runs, &Slot::least_after);
+  figures.live = trend_of(subject.timeline.level(Gauge::live), timed_runs, &Slot::least_live);
   return figures;
 }
 

@@ -34,11 +34,9 @@ struct RunSlots {
 
 std::vector<RunSlots> runs_of(const Timeline& timeline);
 
-struct HeapTrend {
-  Bytes least = 0;
-  Bytes most = 0;
-  Bytes last = 0;
-  std::optional<double> bytes_per_second;  // by least squares; 0 where it is level, empty where it is no line
+struct HeapTrend : Level {
+  // Of the last run that has enough readings, by least squares: 0 where they are level, empty where they are no line.
+  std::optional<double> bytes_per_second;
 };
 
 struct Figures {
@@ -47,7 +45,6 @@ struct Figures {
   std::optional<Bytes> allocated;
   std::optional<Bytes> promoted;
   Bytes most_committed = 0;
-  // Of the last run that has such readings.
   std::optional<HeapTrend> after_gc;
   std::optional<HeapTrend> live;
 

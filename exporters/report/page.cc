@@ -1,5 +1,7 @@
 #include "exporters/report/page.h"
 
+#include <algorithm>
+
 #include "exporters/prometheus/exposition.h"
 #include "exporters/report/charts.h"
 #include "exporters/report/style_sheet.h"
@@ -22,6 +24,21 @@ std::string escaped(std::string_view text) {
   }
   return html;
 }
+
+namespace {
+
+// As one word of code, a flag is not broken after its dash.
+std::string with_flags_as_code(std::string_view text) {
+  std::string html;
+  for (std::size_t flag = text.find(" -X"); flag != text.npos; flag = text.find(" -X")) {
+    const std::size_t end = std::min(text.find_first_of(" ,.", flag + 1), text.size());
+    html += concat(escaped(text.substr(0, flag)), " <code>", escaped(text.substr(flag + 1, end - flag - 1)), "</code>");
+    text.remove_prefix(end);
+  }
+  return html + escaped(text);
+}
+
+}  // namespace
 
 std::string badge_html(std::string_view tone, std::string_view text) {
   return concat("<span class='badge ", tone, "'>", escaped(text), "</span>");
@@ -57,8 +74,9 @@ void Page::findings(std::span<const Finding> findings) {
     out_ += concat("<li>", badge_html("good", "none"), "<div>Nothing wrong in what the log shows.</div>");
   for (const Finding& finding : findings) {
     const std::string_view severity = name_of(finding.severity);
-    out_ += concat("<li id=", finding.id, ">", badge_html(severity, severity), "<div><b>", escaped(finding.title),
-                   ".</b> ", escaped(finding.evidence), "<p class=note>", escaped(finding.advice), "</p></div>");
+    out_ +=
+        concat("<li id=", finding.id, ">", badge_html(severity, severity), "<div><b>", escaped(finding.title), ".</b> ",
+               escaped(finding.evidence), "<p class=note>", with_flags_as_code(finding.advice), "</p></div>");
   }
   out_ += "</ul>\n";
 }

@@ -24,10 +24,11 @@ main{max-width:1100px;margin:auto;padding:4px 16px 40px;overflow-wrap:anywhere}
 h1{font-size:22px;margin:16px 0 2px}
 h2{font-size:16px;margin:22px 0 8px}
 p{margin:2px 0}
-code{font:13px ui-monospace,monospace}
+code{font:13px ui-monospace,monospace}li code{display:inline-block}
 .card,.facts div{background:var(--card);border:1px solid var(--line);border-radius:8px}
 .card{margin:8px 0}
-.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(max(150px,22%),1fr));gap:8px;margin:14px 0 0}
+.facts{display:grid;grid-template-columns:repeat(auto-fit,minmax(150px,1fr));gap:8px;margin:14px 0 0}
+@media(min-width:700px){.facts:has(div:nth-child(7)){grid-template-columns:repeat(4,1fr)}}
 .facts div{padding:9px 12px}dt,dd{font-size:13px;margin:0}dd b{display:block;font-size:21px;color:var(--ink)}
 ul{list-style:none;padding:0}li{padding:9px 12px}li+li,td{border-top:1px solid var(--line)}
 .findings li{display:grid;grid-template-columns:76px 1fr;gap:4px 12px;align-items:baseline}
@@ -51,9 +52,9 @@ text{fill:var(--soft);font-size:12px}.y text{text-anchor:end}.x text{text-anchor
 line{stroke:var(--line)}
 path{fill:none;stroke-width:1.5;stroke-linejoin:round;vector-effect:non-scaling-stroke}
 .young,.mixed,.cycle,.stall,.live{stroke-width:5;stroke-linecap:round}
-.young,.after{stroke:var(--blue)}.mixed{stroke:var(--green);stroke-linecap:square}.cycle{stroke:var(--pink)}
+.young,.after{stroke:var(--blue)}.after{stroke-width:2}.mixed{stroke:var(--green);stroke-linecap:square}.cycle{stroke:var(--pink)}
 .full{stroke:var(--red);stroke-width:8;stroke-linecap:square}.stall{stroke:var(--gold);stroke-linecap:square}
-.live{stroke:var(--red)}.before{stroke:var(--blue);opacity:.35}
+.live{stroke:var(--red)}.before{stroke:var(--blue);opacity:.6;stroke-width:1}
 .committed{stroke:var(--soft)}.limit{stroke:var(--ink);stroke-dasharray:6 4;stroke-width:1}
 .restart{stroke:var(--soft);stroke-dasharray:2 3}
 @media(max-width:640px){.findings li{grid-template-columns:1fr;justify-items:start}

@@ -35,7 +35,7 @@ std::string wall_label(Nanos time, Nanos step) {
   if (step >= 30 * kDay) return iso.substr(0, 10);
   if (time % kDay == 0 && step >= kMinute) return iso.substr(5, 5);
   if (step >= kSecond) return iso.substr(11, step >= kMinute ? 5 : 8);
-  return iso.substr(14, step >= 100 * kMillisecond ? 7 : 9);
+  return iso.substr(11, step >= 100 * kMillisecond ? 10 : 12);
 }
 
 // Exact, so that neighbours differ however late in a run they lie.

@@ -129,7 +129,6 @@ void write_recent_past(report::Page& page, const Row& row) {
   if (subject.timeline.empty()) {
     page.note(reason_for_no_data(row.jvm->state));
   } else {
-    page.heading("Recent past");
     page.note(concat("Figures and findings cover this run ", report::coverage_text(subject.timeline), "."));
     page.facts(report::facts_of(subject, report::figures_of(subject)));
     page.findings(row.findings);

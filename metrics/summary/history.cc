@@ -129,7 +129,8 @@ void History::add_metaspace_gc(const Stamp& stamp, Position at, Nanos duration) 
 }
 
 void History::add(const Memory& memory, const HeapFlow::Step& step, const Identity& jvm) {
-  Slot* slot = timeline_.slot_at(timeline_.place(memory.at));
+  const Position at = timeline_.place(memory.at);
+  Slot* slot = timeline_.slot_at(at);
   if (slot == nullptr) return;
   const Usage& heap = memory.areas[Area::heap];
   slot->most_before = std::max(slot->most_before, heap.before.value_or(0));
@@ -137,8 +138,12 @@ void History::add(const Memory& memory, const HeapFlow::Step& step, const Identi
   slot->heap_max = std::max(slot->heap_max, heap_max(jvm).value_or(0));
   if (heap.after && memory.scope != Scope::reading) {
     slot->least_after = least_reading(slot->least_after, std::max(*heap.after, kReadingOfZero));
+    timeline_.note(Gauge::after_gc, at, *heap.after);
   }
-  if (step.live) slot->least_live = least_reading(slot->least_live, std::max(*step.live, kReadingOfZero));
+  if (step.live) {
+    slot->least_live = least_reading(slot->least_live, std::max(*step.live, kReadingOfZero));
+    timeline_.note(Gauge::live, at, *step.live);
+  }
   increase(slot->allocated, step.allocated.value_or(0));
   increase(slot->promoted, step.promoted.value_or(0));
 }

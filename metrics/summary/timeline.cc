@@ -24,6 +24,11 @@ void drop_oldest(std::vector<Cell>& cells, std::size_t count) {
   std::fill(std::copy(rest, cells.end(), cells.begin()), cells.end(), Cell{});
 }
 
+void extend(std::optional<Level>& level, const std::optional<Level>& later) {
+  if (!later) return;
+  level = level ? Level{std::min(level->least, later->least), std::max(level->most, later->most), later->last} : later;
+}
+
 }  // namespace
 
 void Slot::merge(const Slot& other) {
@@ -55,6 +60,7 @@ void Occurrences::merge(const Occurrences& other) {
 
 void Timeline::Quarter::merge(const Quarter& other) {
   for (std::size_t i = 0; i < signs.size(); ++i) signs[i].merge(other.signs[i]);
+  for (const Gauge gauge : values_of<Gauge>()) extend(levels[gauge], other.levels[gauge]);
 }
 
 void Timeline::start_run(const Stamp& start) {
@@ -134,12 +140,22 @@ Slot* Timeline::slot_at(Position position) {
   return index ? &slots_[*index] : nullptr;
 }
 
-void Timeline::note(Sign sign, Position position, Nanos duration) {
-  if (empty() || (position < origin_ && has_slid_)) return;
+Timeline::Quarter* Timeline::quarter_at(Position position) {
+  if (empty() || (position < origin_ && has_slid_)) return nullptr;
   const Nanos length = reach() / static_cast<Nanos>(kQuarters);
   std::size_t quarter = 0;
   for (Position next = origin_ + length; position >= next && quarter + 1 < kQuarters; next += length) ++quarter;
-  quarters_[quarter].signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
+  return &quarters_[quarter];
+}
+
+void Timeline::note(Sign sign, Position position, Nanos duration) {
+  Quarter* quarter = quarter_at(position);
+  if (quarter == nullptr) return;
+  quarter->signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
+}
+
+void Timeline::note(Gauge gauge, Position position, Bytes size) {
+  if (Quarter* quarter = quarter_at(position)) extend(quarter->levels[gauge], Level{size, size, size});
 }
 
 std::optional<Nanos> Timeline::running_time() const {
@@ -157,6 +173,12 @@ std::span<const Slot> Timeline::slots() const {
 Occurrences Timeline::occurrences(Sign sign) const {
   Occurrences all;
   for (const Quarter& quarter : quarters_) all.merge(quarter.signs[static_cast<std::size_t>(sign)]);
+  return all;
+}
+
+std::optional<Level> Timeline::level(Gauge gauge) const {
+  std::optional<Level> all;
+  for (const Quarter& quarter : quarters_) extend(all, quarter.levels[gauge]);
   return all;
 }
 

@@ -73,6 +73,16 @@ struct Occurrences {
   void merge(const Occurrences& other);
 };
 
+enum class Gauge : std::uint8_t { after_gc, live };
+constexpr auto names_of(Gauge /*tag*/) { return names("after_gc", "live"); }
+
+// The range of a gauge's readings.
+struct Level {
+  Bytes least = 0;
+  Bytes most = 0;
+  Bytes last = 0;
+};
+
 class Timeline {
  public:
   enum class Extent : std::uint8_t {
@@ -88,6 +98,7 @@ class Timeline {
   // Null where `position` has left a recent timeline.
   Slot* slot_at(Position position);
   void note(Sign sign, Position position, Nanos duration = 0);
+  void note(Gauge gauge, Position position, Bytes size);
 
   bool empty() const { return slots_.empty(); }
   const Axis& axis() const { return axis_; }
@@ -101,6 +112,7 @@ class Timeline {
   Nanos slot_width() const { return width_; }
   Position slot_begin(std::size_t index) const { return origin_ + static_cast<Position>(index) * width_; }
   Occurrences occurrences(Sign sign) const;
+  std::optional<Level> level(Gauge gauge) const;
 
  private:
   static constexpr std::size_t kQuarters = 4;
@@ -109,11 +121,13 @@ class Timeline {
 
   struct Quarter {
     std::array<Occurrences, static_cast<std::size_t>(Sign::count)> signs{};
+    EnumMap<Gauge, std::optional<Level>> levels;
     void merge(const Quarter& other);
   };
 
   Nanos reach() const { return width_ * std::ssize(slots_); }
   std::optional<std::size_t> index_of(Position position) const;
+  Quarter* quarter_at(Position position);
   Position admit(Position position, Position previous_end, Nanos lead);
   void make_room(Position position);
 

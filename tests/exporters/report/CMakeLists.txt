@@ -1,0 +1,1 @@
+gctail_test(report SOURCES examples_test.cc status_page_test.cc ticks_test.cc words_test.cc LIBRARIES gctail_exporters)

@@ -1,0 +1,68 @@
+#include "exporters/status/status_page.h"
+
+#include <gmock/gmock.h>
+
+#include <deque>
+
+#include "exporters/status/query.h"
+
+namespace gctail::status {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class StatusPageTest : public testing::Test {
+ protected:
+  JvmStatus& add(Labels labels, State state = State::following) {
+    const JvmView view{.labels = &labels_.emplace_back(std::move(labels)), .totals = &totals_};
+    return fleet.jvms.emplace_back(JvmStatus{.view = view, .timeline = &timeline_, .state = state});
+  }
+  std::string page(std::string_view query = {}) const { return render(fleet, query).html; }
+
+  FleetStatus fleet{.metrics_path = "/metrics"};
+
+ private:
+  std::deque<Labels> labels_;
+  Totals totals_;
+  Timeline timeline_{Timeline::Extent::recent};
+};
+
+TEST(Query, CarriesAnyLabelValue) {
+  const Labels labels = {{"jvm", "a&b=c +%41'\"<é"}, {"pod", ""}};
+  EXPECT_EQ(parse_query(to_query(labels)), labels);
+  EXPECT_EQ(parse_query("jvm=a+b%2&&x&y=%zz"), (Labels{{"jvm", "a b%2"}, {"y", "%zz"}}));
+}
+
+TEST_F(StatusPageTest, TheWorstComeFirst) {
+  add({{"jvm", "a"}}, State::no_gc_lines);
+  add({{"jvm", "b"}});
+  add({{"jvm", "c"}}, State::unreadable);
+  add({{"jvm", "d"}}).view.source.pause_in_progress = 7 * kSecond;
+  EXPECT_THAT(page(), testing::ContainsRegex("2 need attention.*jvm=d.*paused for 7 s.*jvm=c.*jvm=b.*jvm=a"));
+}
+
+TEST_F(StatusPageTest, AQuerySelectsByLabels) {
+  add({{"jvm", "app"}, {"pod", "one"}});
+  add({{"jvm", "app"}, {"pod", "two"}});
+  add({{"jvm", "db"}, {"pod", "one"}});
+  add({{"jvm", "db"}});
+  EXPECT_THAT(page("jvm=app"), HasSubstr("<h1>2 JVMs"));
+  EXPECT_THAT(page("jvm=app&pod=two"), AllOf(HasSubstr("<h1>app"), Not(HasSubstr("pod=one"))));
+  EXPECT_THAT(page("jvm=db"), AllOf(HasSubstr("<h1>db"), Not(HasSubstr("pod=one"))));
+  EXPECT_THAT(page("token=1"), HasSubstr("<h1>4 JVMs"));
+  EXPECT_FALSE(render(fleet, "jvm=gone").found);
+}
+
+TEST_F(StatusPageTest, NamesAndPathsStayText) {
+  JvmStatus& jvm = add({{"jvm", "<i>"}, {"pod", "'><i>"}}, State::unreadable);
+  jvm.files = {"/logs/<i>"};
+  jvm.problem = "cannot open <i>";
+  fleet.problems = {"no file matches <i>"};
+  fleet.metrics_path = "/'><i>";
+  EXPECT_THAT(page(), AllOf(HasSubstr("<h1>&lt;i&gt;"), Not(HasSubstr("<i>"))));
+  EXPECT_THAT(page("jvm=<i>x"), Not(HasSubstr("<i>")));
+}
+
+}  // namespace
+}  // namespace gctail::status
