@@ -202,7 +202,8 @@ Outcome J9Parser::close(Element element, EventSink& sink) {
     return Outcome::parsed;
   }
   // Reports of concurrent work are `con` elements too, and have no total time.
-  if (element != af && element != sys && !(element == con && total_)) return Outcome::ignored;
+  const bool ends_stop = element == af || element == sys || (element == con && total_);
+  if (!ends_stop) return Outcome::ignored;
   const auto total = std::exchange(total_, {});
   if (!total) return std::exchange(stop_, {}).announced ? Outcome::unrecognised : Outcome::ignored;
   if (element == af) stop_.fail_allocation();

@@ -58,7 +58,8 @@ Outcome OpenJ9Parser::parse(std::string_view line, EventSink& sink) {
   Tag tag(line);
   if (tag.blank()) return Outcome::ignored;
   const Outcome outcome = read(tag, sink);
-  if (outcome != Outcome::foreign && !(tag.closing() && tag.rest().size() > 1)) return outcome;
+  const bool may_hold_more = outcome == Outcome::foreign || (tag.closing() && tag.rest().size() > 1);
+  if (!may_hold_more) return outcome;
   const std::string_view trailing = trailing_tag(line);
   if (!claims(trailing)) return outcome;
   Tag second(trailing);
