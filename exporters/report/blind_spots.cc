@@ -85,9 +85,8 @@ BlindSpot heap_max_spot(const Subject& subject) {
     // JDK 11 states it only in a debug line.
     const bool detailed = subject.totals.cpu_real.has_value();
     spot.flag = detailed ? "-Xlog:gc*,gc+heap=debug" : "-Xlog:gc*";
-  } else if (format == Format::legacy) {
-    spot.flag = "-XX:+PrintCommandLineFlags";
   }
+  if (format == Format::legacy) spot.flag = "-Xloggc:FILE on JDK 8";
   return spot;
 }
 

@@ -85,13 +85,10 @@ Figures figures_of(const Subject& subject) {
   for (const Slot& slot : subject.timeline.slots()) all.merge(slot);
 
   Figures figures{.running_time = subject.timeline.running_time(), .most_committed = all.committed};
-  // A log that is joined at its only pause shows none of the time between pauses.
-  if (figures.running_time && all.pause_time >= *figures.running_time &&
-      subject.timeline.occurrences(Sign::pause).count == 1) {
-    figures.running_time.reset();
-  }
+  // An excerpt of one or two pauses shows none of the time between pauses.
+  if (figures.running_time <= all.pause_time) figures.running_time.reset();
   if (figures.running_time && subject.totals.can_see_pauses()) {
-    figures.throughput = std::max(1 - ratio(all.pause_time, *figures.running_time), 0.0);
+    figures.throughput = 1 - ratio(all.pause_time, *figures.running_time);
   }
   if (subject.totals.allocated) figures.allocated = all.allocated;
   if (subject.totals.promoted) figures.promoted = all.promoted;

@@ -105,12 +105,13 @@ Verdict judge_cpu_starvation(const Subject& subject) {
 }
 
 Verdict judge_heap_fullness(const Subject& subject) {
+  const double full = has_split_heap(subject.jvm.collector) ? 0.65 : 0.85;
   return in_any_run(subject.timeline, [&](const RunSlots& run) -> Verdict {
     const Bytes heap_max = run.largest(&Slot::heap_max);
     const std::vector<Sample> live = run.samples(&Slot::least_live);
     if (heap_max == 0 || live.empty()) return std::nullopt;
     const auto has_room = [&](const Sample& sample) {
-      return sample.at >= live.back().at - 15 * kMinute && ratio(sample.size, heap_max) <= 0.85;
+      return sample.at >= live.back().at - 15 * kMinute && ratio(sample.size, heap_max) <= full;
     };
     // A run too short for the quarter of an hour is judged by its last three readings.
     const std::size_t skipped =

@@ -117,7 +117,11 @@ std::vector<Fact> facts_of(const Subject& subject, const Figures& figures) {
 std::vector<Fact> facts_of(const Subject& subject, const Figures& figures, const Summary& summary) {
   std::vector<Fact> facts = facts_of(subject, figures);
   if (summary.totals.concurrent_time) facts.push_back(concurrent_fact(summary.totals, figures));
-  if (summary.totals.other_safepoint_time) facts.push_back(safepoint_fact(summary));
+  // Other JVMs log only the collector's own stops.
+  const bool hotspot = subject.jvm.format == Format::unified || subject.jvm.format == Format::legacy;
+  if (summary.other_safepoints.count() > 0 || (hotspot && summary.totals.other_safepoint_time)) {
+    facts.push_back(safepoint_fact(summary));
+  }
   return facts;
 }
 

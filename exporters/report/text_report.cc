@@ -32,6 +32,13 @@ std::string padded(std::string_view text, std::size_t width, bool to_the_right =
   return to_the_right ? concat(spaces, text) : concat(text, spaces);
 }
 
+// A number keeps the word after it, which is its unit.
+std::string_view first_word(std::string_view text) {
+  std::size_t end = text.find(' ');
+  while (end != text.npos && end > 0 && text[end - 1] >= '0' && text[end - 1] <= '9') end = text.find(' ', end + 1);
+  return text.substr(0, end);
+}
+
 std::vector<std::size_t> column_widths(const Table& table) {
   std::vector<std::size_t> widths;
   for (const Column& column : table.columns) widths.push_back(column.heading.size());
@@ -58,7 +65,7 @@ class Screen {
   void paragraph(std::string_view lead, std::size_t used, std::size_t indent, std::string_view text) {
     out_ += lead;
     for (bool first = true; !text.empty(); first = false) {
-      const std::string_view word = text.substr(0, text.find(' '));
+      const std::string_view word = first_word(text);
       text.remove_prefix(std::min(word.size() + 1, text.size()));
       if (used + width_of(word) + 1 > kColumns) {
         out_.append("\n").append(used = indent, ' ');

@@ -5,7 +5,8 @@
 namespace gctail {
 namespace {
 
-constexpr double kThrashingOccupancy = 0.9;
+constexpr double kMost = 0.9;
+constexpr double kMostOfSplitHeap = 0.75;
 // The threshold grows by two thirds each time, so this many reach a gigabyte.
 constexpr std::int64_t kStartUpMetaspaceGcs = 8;
 constexpr Nanos kStartUp = 5 * kMinute;
@@ -94,17 +95,17 @@ void History::add_pressure_full_gc(const Pause& pause, Position at, const Identi
   if (avoids_full_gcs && !degenerated) timeline_.note(Sign::unexpected_full_gc, at, pause.duration);
 
   run_.pressure_full_gcs.add(at);
-  // A heap that stays this full after a Full GC would have grown if it could.
-  const auto limit = heap_max(jvm) ? heap_max(jvm) : pause.heap.committed;
-  const auto keeps_most_of = [&](std::optional<Bytes> size) {
-    return size && pause.heap.after &&
-           static_cast<double>(*pause.heap.after) > kThrashingOccupancy * static_cast<double>(*size);
+  const auto keeps = [&](double share, std::optional<Bytes> size) {
+    return size && pause.heap.after && static_cast<double>(*pause.heap.after) > share * static_cast<double>(*size);
   };
-  // Survivor spaces stay empty in a Full GC, so a generational heap can be exhausted well below its maximum.
+  // With no stated maximum: a heap that stays this full would have grown if it could.
+  const bool exhausted = heap_max(jvm) ? keeps(has_split_heap(jvm.collector) ? kMostOfSplitHeap : kMost, heap_max(jvm))
+                                       : keeps(kMost, pause.heap.committed);
+  // This also catches an old generation that is small beside the heap.
   const bool dated = pause.at.time || pause.at.uptime;
-  const bool busy = dated && at - run_.last_pause < 2 * pause.duration && keeps_most_of(pause.heap.before);
+  const bool busy = dated && at - run_.last_pause < 2 * pause.duration && keeps(kMost, pause.heap.before);
   run_.busy_full_gcs = busy ? run_.busy_full_gcs + 1 : 0;
-  if ((keeps_most_of(limit) && run_.pressure_full_gcs.within(3, 5 * kMinute)) || run_.busy_full_gcs >= 3) {
+  if ((exhausted && run_.pressure_full_gcs.within(3, 5 * kMinute)) || run_.busy_full_gcs >= 3) {
     timeline_.note(Sign::thrashing, at, pause.duration);
   }
 }
@@ -135,7 +136,8 @@ void History::add(const Memory& memory, const HeapFlow::Step& step, const Identi
   const Usage& heap = memory.areas[Area::heap];
   slot->most_before = std::max(slot->most_before, heap.before.value_or(0));
   slot->committed = std::max(slot->committed, heap.committed.value_or(0));
-  slot->heap_max = std::max(slot->heap_max, heap_max(jvm).value_or(0));
+  // A maximum that the heap has outgrown was wrong.
+  if (heap_max(jvm)) slot->heap_max = std::max({slot->heap_max, *heap_max(jvm), slot->committed});
   if (heap.after && memory.scope != Scope::reading) {
     slot->least_after = least_reading(slot->least_after, std::max(*heap.after, kReadingOfZero));
     timeline_.note(Gauge::after_gc, at, *heap.after);

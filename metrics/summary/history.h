@@ -23,6 +23,10 @@ inline constexpr Nanos kLongOtherSafepoint = kSecond;
 constexpr bool is_concurrent(Collector collector) {
   return collector == Collector::zgc || collector == Collector::shenandoah;
 }
+// Its old generation, typically two thirds of the heap, fills before the heap does.
+constexpr bool has_split_heap(Collector collector) {
+  return collector == Collector::serial || collector == Collector::parallel || collector == Collector::cms;
+}
 constexpr Nanos long_pause_limit(Collector collector) { return is_concurrent(collector) ? 50 * kMillisecond : kSecond; }
 
 class History {

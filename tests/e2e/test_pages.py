@@ -14,7 +14,8 @@ from tests.e2e.harness.written_log import FULL, WrittenLog
 LOGS = {
     "G1": ("unified/jdk17-g1/recommended.log", "Evacuation failure"),
     "ZGC": ("unified/jdk21-zgc-generational/recommended.log", "Allocation stalls"),
-    "CMS": ("unified/jdk11-cms/recommended.log", "Concurrent mode failure"),
+    "CMS": ("legacy/jdk8-cms-usual/usual.log", "Concurrent mode failure"),
+    "J9": ("openj9/gencon.xml", "Promotion failure"),
 }
 VIEWS = [(1100, "light"), (1100, "dark"), (360, "light")]
 

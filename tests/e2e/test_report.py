@@ -7,10 +7,12 @@ import subprocess
 import pytest
 
 from tests.e2e.harness import gctail
-from tests.e2e.harness.fixtures import FIXTURES, FOLDER
+from tests.e2e.harness.fixtures import FOLDER
 from tests.e2e.harness.waiting import wait_until
 from tests.e2e.harness.written_log import FULL, MEGABYTE, YOUNG
 
+EVERY_LOG = sorted(str(path.relative_to(FOLDER)) for path in FOLDER.glob("*/**/*")
+                   if path.suffix in (".log", ".gz", ".xml", ".txt"))
 EXPLICIT = "Full (System.gc())"
 METASPACE = "Young (Concurrent Start) (Metadata GC Threshold)"
 HUMONGOUS = "Young (Concurrent Start) (G1 Humongous Allocation)"
@@ -75,7 +77,8 @@ def humongous_share(log, others):
 
 
 def leak_then_restart(log):
-    live_sets(log, range(60, 200, 10), 3600)
+    live_sets(log, range(40, 170, 10), 3600)
+    log.wait(600)
     live_sets(log, [50, 50])
 
 
@@ -85,17 +88,18 @@ STORIES = {
     "Full GCs that free nothing": (lambda log: live_sets(log, [240] * 3, 20),
                                    {"full_gc_thrashing": "critical", "heap_nearly_full": "warning"}),
     "Full GCs back to back below the maximum": (
-        lambda log: repeat(log.start_jvm("Parallel"), 5, 0.6, 500, ERGONOMICS, "200M->198M(230M)"),
+        lambda log: repeat(log.start_jvm("Parallel"), 5, 0.6, 500, ERGONOMICS, "160M->158M(230M)"),
         {"full_gc_thrashing": "critical"}),
     "routine Full GCs on Parallel": (lambda log: live_sets(log, [100] * 20, 20), {}),
     "a full heap, collected rarely": (lambda log: live_sets(log, [240] * 5), {"heap_nearly_full": "warning"}),
+    "a full old generation": (lambda log: live_sets(log, [170] * 5), {"heap_nearly_full": "warning"}),
     "a heap that was full once": (lambda log: live_sets(log, [100, 240, 100]), {}),
     "a Full GC on G1": (lambda log: repeat(log.start_jvm(), 1, 60, 200, FULL), {"unexpected_full_gc": "warning"}),
     "a heap dump on G1": (lambda log: repeat(log.start_jvm(), 1, 60, 200, "Full (Heap Dump Initiated GC)"), {}),
-    "a leak over hours": (lambda log: live_sets(log, range(60, 200, 10), 3600), {"rising_live_set": "warning"}),
-    "a leak over minutes": (lambda log: live_sets(log, range(60, 200, 10), 60), {"rising_live_set": "notice"}),
+    "a leak over hours": (lambda log: live_sets(log, range(40, 170, 10), 3600), {"rising_live_set": "warning"}),
+    "a leak over minutes": (lambda log: live_sets(log, range(40, 170, 10), 60), {"rising_live_set": "notice"}),
     "a leak in an earlier run": (leak_then_restart, {"rising_live_set": "warning"}),
-    "warm-up that levels off": (lambda log: live_sets(log, [20, 60, 100, 140, 170] + [180, 182, 179] * 4), {}),
+    "warm-up that levels off": (lambda log: live_sets(log, [20, 60, 100, 130, 150] + [160, 162, 159] * 4), {}),
     "warm-up with room to spare": (lambda log: live_sets(log, range(10, 120, 10)), {}),
     "System.gc() every minute": (lambda log: repeat(log.start_jvm(), 4, 60, 200, EXPLICIT), {"explicit_gc": "warning"}),
     "System.gc() twice": (lambda log: repeat(log.start_jvm(), 2, 60, 200, EXPLICIT), {"explicit_gc": "notice"}),
@@ -143,6 +147,13 @@ def test_findings_in_recorded_logs(run, finding):
     assert finding in findings(FOLDER / "unified" / run / "recommended.log")
 
 
+@pytest.mark.parametrize("file", ["unified/jdk17-g1/recommended.log", "legacy/jdk8-g1-usual/usual.log"])
+def test_each_of_the_worst_young_pauses_has_a_phase_that_fits_it(file):
+    young = [pause for pause in report(FOLDER / file)["pauses"]["worst"] if pause["kind"] == "young"]
+    assert young
+    assert all(0.2 < pause["dominant_phase_seconds"] / pause["duration_seconds"] <= 1 for pause in young)
+
+
 @pytest.mark.parametrize("collector", ["g1", "parallel", "zgc", "shenandoah"])
 def test_a_healthy_jvm_has_no_failure(collector, lab, log):
     """A busy machine may starve or stall it, so only what depends on the heap is checked."""
@@ -151,9 +162,9 @@ def test_a_healthy_jvm_has_no_failure(collector, lab, log):
                                             "heap_nearly_full", "rising_live_set", "explicit_gc", "metaspace_gc"}
 
 
-@pytest.mark.parametrize("fixture", FIXTURES, ids=str)
-def test_pause_totals_equal_the_metrics(fixture):
-    pauses, metrics = report(fixture.path).get("pauses"), gctail.metrics(fixture.path)
+@pytest.mark.parametrize("file", EVERY_LOG)
+def test_pause_totals_equal_the_metrics(file):
+    pauses, metrics = report(FOLDER / file).get("pauses"), gctail.metrics(FOLDER / file)
     assert (pauses is None) == (metrics.value("gclog_pause_seconds_count") is None)
     if pauses is not None:
         for kind, figures in pauses["by_kind"].items():
@@ -161,7 +172,7 @@ def test_pause_totals_equal_the_metrics(fixture):
             assert figures["total_seconds"] == (metrics.value("gclog_pause_seconds_sum", kind=kind) or 0)
         assert pauses.get("max_seconds", 0) == metrics.value("gclog_pause_max_seconds")
         assert sum(cause["count"] for cause in pauses["by_cause"].values()) == pauses["count"]
-    assert max(map(len, gctail.output_of("report", fixture.path).splitlines())) <= 100
+    assert max(map(len, gctail.output_of("report", FOLDER / file).splitlines())) <= 100
 
 
 def test_figures(log):
@@ -191,14 +202,19 @@ def test_the_time_between_runs_is_not_throughput(log):
 
 
 @pytest.mark.parametrize("file, flags", [
-    ("jdk17-g1/recommended.log", {}),
-    ("jdk17-g1/kafka.log.gz", {"safepoints": "-Xlog:gc*,safepoint"}),
-    ("jdk17-g1/no-decorators.log.gz", {"stamps": "-Xlog:gc*:file=FILE:time,uptime,level,tags"}),
-    ("jdk21-zgc/bare.log", {"pauses": "-Xlog:gc*", "heap_max": "-Xlog:gc*", "safepoints": "-Xlog:gc*,safepoint",
-                            "dates": "-Xlog:gc*:file=FILE:time,uptime,level,tags"}),
+    ("legacy/jdk8-g1-bare/bare.log", {
+        "stamps": "-XX:+PrintGCDateStamps -XX:+PrintGCTimeStamps", "heap_max": "-Xloggc:FILE on JDK 8",
+        "safepoints": "-XX:+PrintGCApplicationStoppedTime",
+        **dict.fromkeys(["generations", "cpu", "phases"], "-XX:+PrintGCDetails")}),
+    ("unified/jdk17-g1/recommended.log", {}),
+    ("unified/jdk17-g1/kafka.log.gz", {"safepoints": "-Xlog:gc*,safepoint"}),
+    ("unified/jdk17-g1/no-decorators.log.gz", {"stamps": "-Xlog:gc*:file=FILE:time,uptime,level,tags"}),
+    ("unified/jdk21-zgc/bare.log", {
+        "pauses": "-Xlog:gc*", "heap_max": "-Xlog:gc*", "safepoints": "-Xlog:gc*,safepoint",
+        "dates": "-Xlog:gc*:file=FILE:time,uptime,level,tags"}),
 ])
 def test_blind_spots_name_a_flag(file, flags):
-    assert {spot["id"]: spot["flag"] for spot in report(FOLDER / "unified" / file)["blind_spots"]} == flags
+    assert {spot["id"]: spot["flag"] for spot in report(FOLDER / file)["blind_spots"]} == flags
 
 
 def test_zgc_without_pause_lines_is_not_said_to_have_no_pauses():
