@@ -23,8 +23,8 @@ Verdict if_any_over(const Subject& subject, Sign sign, std::string_view noun, Na
   const Occurrences seen = subject.timeline.occurrences(sign);
   if (seen.count == 0) return std::nullopt;
   return Evidence{Severity::warning, concat(counted(seen.count, noun), " over ", duration_text(limit),
-                                            seen.count > 1 ? ", the longest " : ": ", duration_text(seen.longest), " ",
-                                            moment_text(subject.timeline.axis(), seen.longest_at), ".")};
+                                            seen.count > 1 ? ", the longest " : ": ", duration_text(seen.longest),
+                                            ", ending ", moment_text(subject.timeline.axis(), seen.longest_at), ".")};
 }
 
 }  // namespace
