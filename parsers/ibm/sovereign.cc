@@ -43,7 +43,7 @@ bool is_inside_block(const Cursor& cursor) {
   return cursor.sees("managing allocation failure, ") || cursor.sees("Concurrent collection, action=");
 }
 
-bool is_noise(const Cursor& cursor) {
+bool is_sovereign_noise(const Cursor& cursor) {
   constexpr std::string_view kNoise[] = {
       "freeing class ",
       "unloaded and freed ",
@@ -79,7 +79,7 @@ Outcome read_phases(Cursor cursor, const Stamp& at, EventSink& sink) {
 }
 
 // "soft 0 (age >= 32), weak 4, final 248, phantom 0>"
-Outcome read_references(Cursor cursor, const Stamp& at, EventSink& sink) {
+Outcome read_sovereign_references(Cursor cursor, const Stamp& at, EventSink& sink) {
   using enum ReferenceType;
   for (const ReferenceType type : {soft, weak, final_ref, phantom}) {
     const auto count = cursor.skip_past(name_of(type)) && cursor.eat(' ') ? cursor.integer() : std::nullopt;
@@ -152,7 +152,7 @@ Outcome Sovereign::read_block(bool concurrent, Cursor cursor, EventSink& sink) {
     pause_.failure = FailureType::out_of_memory;
     sink.on(Failure{.at = pause_.at, .type = FailureType::out_of_memory});
   } else {
-    return is_noise(cursor) ? Outcome::ignored : Outcome::foreign;
+    return is_sovereign_noise(cursor) ? Outcome::ignored : Outcome::foreign;
   }
   return Outcome::parsed;
 }
@@ -160,8 +160,8 @@ Outcome Sovereign::read_block(bool concurrent, Cursor cursor, EventSink& sink) {
 Outcome Sovereign::read_collection(std::optional<std::int64_t> id, Cursor cursor, EventSink& sink) {
   if (cursor.eat("freed ")) return id ? read_result(*id, cursor, sink) : Outcome::unrecognised;
   if (cursor.sees("mark: ")) return read_phases(cursor, pause_.at, sink);
-  if (cursor.eat("refs: ")) return read_references(cursor, pause_.at, sink);
-  if (is_noise(cursor)) return Outcome::ignored;
+  if (cursor.eat("refs: ")) return read_sovereign_references(cursor, pause_.at, sink);
+  if (is_sovereign_noise(cursor)) return Outcome::ignored;
   const bool starts = cursor.eat("GC cycle started ");
   const auto time = read_text_date(cursor.rest());
   if (!starts && !time) return Outcome::foreign;
