@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "parsers/legacy/noise.h"
 #include "parsers/legacy/prefix_table.h"
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tokens.h"
@@ -12,7 +13,8 @@ namespace {
 struct Bracket {
   std::string_view prefix;
   void (*open)(Line&, const Bracket&) = nullptr;
-  Collector collector = Collector::unknown;  // that it shows
+  Collector collector = Collector::unknown;  // that the name of a generation shows
+  bool is_head = false;
 };
 
 template <PauseKind Kind>
@@ -140,13 +142,17 @@ void aside(Line& line, const Bracket& /*bracket*/) {
   if (end != std::string_view::npos) line.rest.advance(end + 1);
 }
 
+constexpr Bracket head(std::string_view prefix, void (*open)(Line&, const Bracket&)) {
+  return {.prefix = prefix, .open = open, .is_head = true};
+}
+
 constexpr Bracket kRows[] = {
-    {"GC", collection<PauseKind::young>},
-    {"Full GC", collection<PauseKind::full>},
-    {"Inc GC", train_increment},
-    {"GC pause", g1_pause<PauseKind::young>},
-    {"GC remark", g1_pause<PauseKind::cycle>},
-    {"GC cleanup", g1_pause<PauseKind::cycle>},
+    head("GC", collection<PauseKind::young>),
+    head("Full GC", collection<PauseKind::full>),
+    head("Inc GC", train_increment),
+    head("GC pause", g1_pause<PauseKind::young>),
+    head("GC remark", g1_pause<PauseKind::cycle>),
+    head("GC cleanup", g1_pause<PauseKind::cycle>),
     {"GC concurrent-", with<read_g1_phase>},
     {"CMS-concurrent-", with<read_cms_phase>},
     {"ASCMS-concurrent-", with<read_cms_phase>},
@@ -237,29 +243,38 @@ constexpr Sequel kSequelRows[] = {{"--"},           {"["},    {"{Heap"},   {"#"}
                                   {"AdaptiveSize"}, {"TLAB"}, {"invoke="}, {"Desired "}};
 constexpr PrefixTable kSequels{kSequelRows};
 
-bool is_plain_head(const Bracket& bracket) { return bracket.prefix.ends_with("GC"); }
+bool begins_with_figures(Cursor rest) {
+  Stamp stamp;
+  Usage sizes;
+  return read_sizes(rest, sizes) || read_stamp(rest, stamp);
+}
 
-bool follows_plain_head(Cursor rest, bool stamped) {
+// After a head's name. An application may have a thread "[GC 1]" or "[GC pause watcher]".
+bool continues_head(Cursor rest, bool stamped) {
   rest.skip_spaces();
   const char next = rest.peek();
-  if (rest.done() || is_digit(next) || kSequels.find(rest.rest()) != nullptr) return true;
-  if (stamped) return !is_lower(next) && next != ']';
-  if (!rest.eat('(')) return false;
-  const auto cause = read_parenthesised(rest);
-  if (cause && Cause::find(*cause)) return true;
+  if (stamped && !is_lower(next) && next != ']') return true;
+  if (rest.done() || next == ',' || kSequels.find(rest.rest()) != nullptr || begins_with_figures(rest)) return true;
+  const auto words = rest.eat('(') ? read_parenthesised(rest) : std::nullopt;
+  if (!words) return false;
   rest.skip_spaces();
-  return cause && (is_digit(rest.peek()) || rest.peek() == '[');
+  return Cause::find(*words) || words == "young" || words == "mixed" || words == "partial" || rest.peek() == '[' ||
+         rest.peek() == '(' || begins_with_figures(rest);
+}
+
+// After a generation's name, which an application may use too: "[CMS]", "[Trainer-1]".
+bool continues_generation(Cursor rest) {
+  const char next = rest.peek();
+  if (is_lower(next) || is_upper(next)) return rest.sees("CMS") || is_noise(rest.rest());
+  return next != ']' && next != '-';
 }
 
 const Bracket* find_bracket(Cursor name, bool stamped) {
   const Bracket* const bracket = kBrackets.find(name.rest());
   if (bracket == nullptr) return nullptr;
   name.advance(bracket->prefix.size());
-  if (is_plain_head(*bracket)) return follows_plain_head(name, stamped) ? bracket : nullptr;
-  // An application's "[CMS]" or "[Trainer-1]".
-  const bool names_generation = bracket->collector != Collector::unknown;
-  return names_generation && !stamped && (name.peek() == ']' || name.peek() == '-' || name.sees("er")) ? nullptr
-                                                                                                       : bracket;
+  if (bracket->is_head) return continues_head(name, stamped) ? bracket : nullptr;
+  return stamped || bracket->collector == Collector::unknown || continues_generation(name) ? bracket : nullptr;
 }
 
 void accept_stamp(Line& line) {
@@ -293,9 +308,9 @@ bool read_bracket(Line& line) {
   return true;
 }
 
-bool is_head(Cursor name, bool stamped) {
-  const Bracket* const bracket = find_bracket(name, stamped);
-  return bracket != nullptr && contains(bracket->prefix, "GC");
+bool is_head(Cursor name) {
+  const Bracket* const bracket = find_bracket(name, false);
+  return bracket != nullptr && (bracket->is_head || bracket->prefix.ends_with("concurrent-"));
 }
 
 bool is_collectors_bracket(Cursor name, bool stamped) {
@@ -305,7 +320,7 @@ bool is_collectors_bracket(Cursor name, bool stamped) {
   }
   const Bracket* const bracket = find_bracket(name, stamped);
   if (bracket == nullptr) return false;
-  return stamped || contains(bracket->prefix, "GC") || contains(bracket->prefix, "-concurrent-") ||
+  return stamped || is_head(name) ||
          contains(text, " secs]") || (bracket->prefix == "Eden: " && contains(text, " Heap: "));
 }
 

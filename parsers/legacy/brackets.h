@@ -10,8 +10,8 @@ struct Line;
 // After the "[". False, and nothing is read, for an unknown name.
 bool read_bracket(Line& line);
 
-// Whether what follows a "[" is the head of a pause. Without a stamp before it, its words must be exactly the JVM's.
-bool is_head(Cursor name, bool stamped);
+// Whether what follows a "[" opens a pause or a concurrent phase, in exactly the JVM's words.
+bool is_head(Cursor name);
 
 // Whether it is a name that only a collector writes.
 bool is_collectors_bracket(Cursor name, bool stamped);

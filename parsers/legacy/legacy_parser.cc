@@ -24,6 +24,14 @@ void finish(Line& line) {
   scan(line);
 }
 
+// Outside a pause, a name such as "[Unloading" is the application's unless the rest of the line is a collector's.
+bool expects_bracket(const Line& line) {
+  const Run& run = line.run;
+  if (line.stamped || run.record.open || line.rest.sees("Times: user=") || line.rest.sees("Eden: ")) return true;
+  return run.collector == Collector::shenandoah || line.rest.sees("Class Histogram") || line.rest.sees("Heap Dump (") ||
+         is_collectors_bracket(line.rest, false);
+}
+
 bool read_leading_bracket(Line& line, std::size_t indent) {
   const Cursor start = line.rest;
   line.rest.advance(1);
@@ -32,9 +40,7 @@ bool read_leading_bracket(Line& line, std::size_t indent) {
     finish(line);
     return true;
   }
-  // Outside a pause, a name such as "[Train" is the application's unless the rest of the line is a collector's.
-  const bool expected = line.stamped || line.run.record.open || line.run.record.cpu_due;
-  if ((expected || is_collectors_bracket(line.rest, false)) && read_bracket(line)) {
+  if (expects_bracket(line) && read_bracket(line)) {
     line.leading = line.stamped = false;
     line.at = {};
     scan(line);
@@ -60,7 +66,7 @@ bool read_collectors_own(Line& line) {
 // On standard output, a record follows whatever the application has left without a line ending.
 bool has_head(std::string_view text) {
   for (Cursor rest(text); rest.until('[');) {
-    if (is_head(rest, false)) return true;
+    if (is_head(rest)) return true;
   }
   return false;
 }

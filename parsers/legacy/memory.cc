@@ -21,15 +21,26 @@ Usage remainder(const Usage& whole, const Usage& part) {
           remainder(whole.committed, part.committed)};
 }
 
-void derive_areas(Memory& memory, bool one_after_the_other) {
+Figure at_most(Figure figure, Figure limit) { return figure && limit ? std::min(figure, limit) : figure; }
+
+// G1 counts eden and survivors in whole regions, and the heap in bytes. Eden's capacity is a target, which the heap
+// need not have room for.
+void join_young_spaces(Memory& memory) {
   const Usage& heap = memory.areas[Area::heap];
-  const Usage& eden = memory.areas[Area::eden];
-  const Usage& survivor = memory.areas[Area::survivor];
+  Usage& eden = memory.areas[Area::eden];
+  Usage& survivor = memory.areas[Area::survivor];
+  survivor.after = at_most(survivor.after, heap.after);
+  eden.before = at_most(eden.before, remainder(heap.before, survivor.before));
+  eden.committed = at_most(eden.committed, remainder(heap.committed, heap.after));
+  memory.areas[Area::young] = {at_most(sum(eden.before, survivor.before), heap.before), sum(eden.after, survivor.after),
+                               sum(eden.committed, survivor.after)};
+}
+
+void derive_areas(Memory& memory, bool one_after_the_other) {
+  if (memory.areas[Area::eden].before) join_young_spaces(memory);
+  const Usage& heap = memory.areas[Area::heap];
   Usage& young = memory.areas[Area::young];
   Usage& old = memory.areas[Area::old];
-  if (eden.before) {
-    young = {sum(eden.before, survivor.before), sum(eden.after, survivor.after), sum(eden.committed, survivor.after)};
-  }
   if (!young.before) {
     young = remainder(heap, old);
   } else if (!old.before) {

@@ -34,8 +34,8 @@ constexpr Noise kRows[] = {
     {"(CMS-concurrent-"}, {"CMSCollector"}, {"time_until_cms_gen_full"}, {"contiguous_available="}, {"promotion_rate="},
     {"cms_allocation_rate="}, {"occupancy="}, {"initiatingOccupancy="}, {"initiatingPermOccupancy="},
     {"metadata initialized"},
-    // Class histograms
-    {"num "}, {"Total "},
+    // Class unloading and histograms
+    {"[Unloading class "}, {"num "}, {"Total "},
     // G1: marking, remembered sets, string deduplication
     {"Mark stack is full"}, {"Setting abort in "}, {"Concurrent RS "}, {"Conc RS threads"}, {"Of "}, {"Did "},
     {"Static structures"}, {"Max size region"}, {"Recent concurrent refinement"}, {"Current rem set statistics"},

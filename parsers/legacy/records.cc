@@ -118,6 +118,7 @@ void end_pause(Line& line, Nanos duration) {
   line.sink.on(record.pause);
   if (run.collector == Collector::g1 && run.detailed && record.pause.kind == PauseKind::full) return;
   release(run, line.sink);
+  record.memory_due = false;
   if (record.dialect == Dialect::g1) end_g1_pause(line);
 }
 

@@ -63,7 +63,7 @@ struct Record {
   bool memory_due = false;
   bool cpu_due = false;
 
-  bool running() const { return open && !over; }
+  bool running() const { return open && !over && dialect != Dialect::headless; }
 
   template <class Archive>
   void fields(Archive& archive) {

@@ -1,14 +1,9 @@
 #include "parsers/unified/run.h"
 
+#include "parsers/hotspot.h"
+
 namespace gctail::unified {
 namespace {
-
-// A thread stamps its line before it gets its turn to write, so a small step back means nothing.
-bool has_fallen(Nanos from, Nanos to) {
-  constexpr Nanos kClearFall = 10 * kSecond;
-  constexpr Nanos kClearFallByHalf = 500 * kMillisecond;
-  return to + kClearFall < from || (to + kClearFallByHalf < from && to < from / 2);
-}
 
 void restart_at_work(Run& run, Line& line) {
   restart(run, line, false);
@@ -35,7 +30,7 @@ void restart(Run& run, Line& line, bool announced) {
 
 void follow_clock(Run& run, Line& line, const Head& head) {
   const std::optional<Nanos>& uptime = line.at.uptime;
-  if ((head.pid && run.pid && *head.pid != *run.pid) || (uptime && run.uptime && has_fallen(*run.uptime, *uptime))) {
+  if ((head.pid && run.pid && *head.pid != *run.pid) || (uptime && run.uptime && uptime_has_fallen(*run.uptime, *uptime))) {
     restart(run, line, !line.at.gc_id);
   }
   if (head.pid) run.pid.emplace(*head.pid);

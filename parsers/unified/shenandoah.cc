@@ -2,39 +2,17 @@
 
 #include <algorithm>
 
+#include "parsers/hotspot.h"
 #include "parsers/unified/concurrent.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
 namespace {
 
-// The heuristics word their reasons with figures, so these are known by how they begin.
-constexpr TermRow kReasons[] = {
-    {"Learning", "learning"},
-    {"Free (", "free_threshold"},
-    {"Average GC time", "allocation_rate"},
-    {"Allocated since last cycle", "allocation_threshold"},
-    {"Time since last GC", "timer"},
-    {"Handle Allocation Failure", "allocation_failure"},
-    {"Old has overgrown", "old_growth"},
-    {"Expedite", "expedited"},
-};
-
-Cause cause_of(std::string_view reason) {
-  for (const TermRow& row : kReasons) {
-    if (reason.starts_with(row.text)) return Cause::named(row.name).value_or(Cause{});
-  }
-  // "Explicit GC request (System.gc())"
-  if (Cursor cursor(reason); cursor.skip_past("GC request (") && reason.ends_with(')')) {
-    return Cause::find_or_other(cursor.rest().substr(0, cursor.left() - 1));
-  }
-  return Cause::find_or_other(reason);
-}
-
 // "Trigger: reason" or "Trigger (Young): reason"
 Outcome trigger(Run& run, Line& line) {
   if (line.name.ends_with('(') && !line.rest.skip_past("): ")) return Outcome::unrecognised;
-  run.shenandoah.trigger = cause_of(line.rest.rest());
+  run.shenandoah.trigger = shenandoah_cause(line.rest.rest());
   // The words are too common to select the format by.
   return Outcome::ignored;
 }
