@@ -115,17 +115,18 @@ void precleaning(Line& line, const Bracket& bracket) {
 }
 
 // "user=0.01 sys=0.00, real=0.01 secs]" follows a pause, a scavenge within one, or a concurrent phase of CMS.
-void times(Line& line, const Bracket& /*bracket*/) {
+[[gnu::flatten]] void times(Line& line, const Bracket& /*bracket*/) {
   Cursor& rest = line.rest;
-  const auto user = rest.decimal(kSecond);
-  const auto sys = rest.eat(" sys=") ? rest.decimal(kSecond) : std::nullopt;
-  const auto real = rest.eat(", real=") ? rest.decimal(kSecond) : std::nullopt;
+  Cpu cpu{.at = line.run.record.pause.at};
+  const bool whole = read_decimal<2, kSecond>(rest, cpu.user) && rest.eat(" sys=") &&
+                     read_decimal<2, kSecond>(rest, cpu.sys) && rest.eat(", real=") &&
+                     read_decimal<2, kSecond>(rest, cpu.real);
   rest.eat(" secs]");
   Run& run = line.run;
   if (std::exchange(run.cms.times_due, false) || !run.record.cpu_due) return;
   release(run, line.sink);
   run.record.cpu_due = false;
-  if (user && sys && real) line.sink.on(Cpu{run.record.pause.at, *user, *sys, *real});
+  if (whole) line.sink.on(cpu);
 }
 
 template <void (*Read)(Line&)>
@@ -246,14 +247,14 @@ constexpr PrefixTable kSequels{kSequelRows};
 bool begins_with_figures(Cursor rest) {
   Stamp stamp;
   Usage sizes;
-  return read_sizes(rest, sizes) || read_stamp(rest, stamp);
+  return read_sizes(rest, sizes) || StampReader{}.read(rest, stamp);
 }
 
 // After a head's name. An application may have a thread "[GC 1]" or "[GC pause watcher]".
 bool continues_head(Cursor rest, bool stamped) {
   rest.skip_spaces();
   const char next = rest.peek();
-  if (stamped && !is_lower(next) && next != ']') return true;
+  if (stamped && !is_lower(next)) return true;
   if (rest.done() || next == ',' || kSequels.find(rest.rest()) != nullptr || begins_with_figures(rest)) return true;
   const auto words = rest.eat('(') ? read_parenthesised(rest) : std::nullopt;
   if (!words) return false;
@@ -262,17 +263,18 @@ bool continues_head(Cursor rest, bool stamped) {
          rest.peek() == '(' || begins_with_figures(rest);
 }
 
-// After a generation's name, which an application may use too: "[CMS]", "[Trainer-1]".
+// After a generation's name, which an application may use too: "[CMS-1]", "[Trainer]".
 bool continues_generation(Cursor rest) {
   const char next = rest.peek();
   if (is_lower(next) || is_upper(next)) return rest.sees("CMS") || is_noise(rest.rest());
-  return next != ']' && next != '-';
+  return next != '-';
 }
 
-const Bracket* find_bracket(Cursor name, bool stamped) {
-  const Bracket* const bracket = kBrackets.find(name.rest());
+const Bracket* find_bracket(std::string_view text, bool stamped) {
+  const Bracket* const bracket = kBrackets.find(text);
   if (bracket == nullptr) return nullptr;
-  name.advance(bracket->prefix.size());
+  const Cursor name(text.substr(bracket->prefix.size()));
+  if (name.peek() == ']') return nullptr;
   if (bracket->is_head) return continues_head(name, stamped) ? bracket : nullptr;
   return stamped || bracket->collector == Collector::unknown || continues_generation(name) ? bracket : nullptr;
 }
@@ -295,7 +297,7 @@ bool read_shenandoah_bracket(Line& line) {
 }  // namespace
 
 bool read_bracket(Line& line) {
-  const Bracket* const bracket = find_bracket(line.rest, line.stamped);
+  const Bracket* const bracket = find_bracket(line.rest.rest(), line.stamped);
   if (bracket == nullptr) return read_shenandoah_bracket(line);
   line.rest.advance(bracket->prefix.size());
   if (bracket->open == aside) {
@@ -309,7 +311,7 @@ bool read_bracket(Line& line) {
 }
 
 bool is_head(Cursor name) {
-  const Bracket* const bracket = find_bracket(name, false);
+  const Bracket* const bracket = find_bracket(name.rest(), false);
   return bracket != nullptr && (bracket->is_head || bracket->prefix.ends_with("concurrent-"));
 }
 
@@ -318,10 +320,10 @@ bool is_collectors_bracket(Cursor name, bool stamped) {
   if (name.sees("Pause ") || name.sees("Concurrent ")) {
     return stamped || text.ends_with(" ms]") || text.ends_with(", start]");
   }
-  const Bracket* const bracket = find_bracket(name, stamped);
+  const Bracket* const bracket = find_bracket(name.rest(), stamped);
   if (bracket == nullptr) return false;
-  return stamped || is_head(name) ||
-         contains(text, " secs]") || (bracket->prefix == "Eden: " && contains(text, " Heap: "));
+  return stamped || is_head(name) || contains(text, " secs]") ||
+         (bracket->prefix == "Eden: " && contains(text, " Heap: "));
 }
 
 }  // namespace gctail::legacy

@@ -68,7 +68,7 @@ void end_cms_pause(Line& line) {
   cms.least_after.reset();
 }
 
-void read_cms_phase(Line& line) {
+[[gnu::flatten]] void read_cms_phase(Line& line) {
   Cursor& rest = line.rest;
   const PhaseRow* const row = kPhases.find(rest.rest());
   if (row == nullptr) return line.puzzled();

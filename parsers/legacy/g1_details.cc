@@ -13,9 +13,10 @@ constexpr std::size_t kLongestName = 48;
 constexpr std::string_view kTimeUnit = " (ms)";
 constexpr std::int64_t kThousandths = 1000;
 
-std::optional<std::int64_t> read_figure(Cursor& rest, bool counts_items) {
+// Nanoseconds or thousandths of an item.
+[[gnu::always_inline]] inline bool read_figure(Cursor& rest, bool counts_items, std::int64_t& figure) {
   rest.skip_spaces();
-  return counts_items ? rest.decimal(kThousandths) : rest.decimal(kMillisecond);
+  return counts_items ? read_decimal<1, kThousandths>(rest, figure) : read_decimal<1, kMillisecond>(rest, figure);
 }
 
 std::optional<std::int64_t>* read_label(Cursor& rest, WorkerSummary& summary) {
@@ -27,24 +28,27 @@ std::optional<std::int64_t>* read_label(Cursor& rest, WorkerSummary& summary) {
 }
 
 // "Min: 0.4, Avg: 0.5, Max: 0.6, Diff: 0.2, Sum: 1.0]", in the order of any JDK.
-bool read_summary(Cursor& rest, WorkerSummary& summary) {
+bool read_summary(Cursor& cursor, WorkerSummary& summary) {
+  Cursor rest = look_ahead(cursor);
   do {
-    std::optional<std::int64_t>* const figure = read_label(rest, summary);
-    if (figure == nullptr) return false;
-    *figure = read_figure(rest, summary.counts_items);
+    std::optional<std::int64_t>* const field = read_label(rest, summary);
+    std::int64_t figure = 0;
+    if (field == nullptr || !read_figure(rest, summary.counts_items, figure)) return false;
+    *field = figure;
   } while (rest.eat(", "));
-  return rest.eat(']');
+  catch_up(cursor, rest);
+  return cursor.eat(']');
 }
 
 // "0.4  0.6", with "]" where no summary follows.
 bool read_list(Line& line, WorkerSummary& summary) {
   std::int64_t workers = 0;
   std::int64_t sum = 0;
-  while (const auto figure = read_figure(line.rest, summary.counts_items)) {
+  for (std::int64_t figure = 0; read_figure(line.rest, summary.counts_items, figure);) {
     ++workers;
-    sum = std::min(sum + *figure, kMaxQuantity);
-    summary.min = std::min(summary.min.value_or(*figure), *figure);
-    summary.max = std::max(summary.max.value_or(*figure), *figure);
+    sum = std::min(sum + figure, kMaxQuantity);
+    summary.min = std::min(summary.min.value_or(figure), figure);
+    summary.max = std::max(summary.max.value_or(figure), figure);
   }
   if (workers == 0) return false;
   if (!line.rest.eat(']')) {
@@ -62,22 +66,22 @@ bool read_list(Line& line, WorkerSummary& summary) {
 
 // "3.9 ms]" or "3.9 ms, GC Workers: 4]"
 bool read_part(Line& line, Phase phase, bool nested) {
-  Cursor rest = line.rest;
-  const auto duration = rest.decimal(kMillisecond);
-  if (!duration || !rest.eat(" ms")) return false;
+  Cursor rest = look_ahead(line.rest);
+  Nanos duration = 0;
+  if (!read_decimal<1, kMillisecond>(rest, duration) || !rest.eat(" ms")) return false;
   const Stamp& at = line.run.record.pause.at;
-  line.sink.on(SubPhase{at, phase, *duration, nested});
+  line.sink.on(SubPhase{at, phase, duration, nested});
   if (const auto workers = rest.eat(", GC Workers: ") ? rest.integer() : std::nullopt) {
     line.sink.on(Workers{.at = at, .task = phase, .used = *workers});
   }
   rest.eat(']');
-  line.rest = rest;
+  catch_up(line.rest, rest);
   return true;
 }
 
 }  // namespace
 
-bool read_g1_detail(Line& line, std::size_t indent) {
+[[gnu::flatten]] bool read_g1_detail(Line& line, std::size_t indent) {
   const std::string_view text = line.rest.rest().substr(0, kLongestName);
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos || colon == 0) return false;
@@ -92,6 +96,7 @@ bool read_g1_detail(Line& line, std::size_t indent) {
   line.rest.skip_spaces();
   line.understood();
   line.run.g1.list.reset();
+  if (line.run.record.orphan) adopt_orphan(line);
   const bool summarised = is_upper(line.rest.peek());
   if (!timed && !summarised && read_part(line, phase.value_or(Phase{}), indent > kTopIndent)) return true;
   WorkerSummary summary{.at = line.run.record.pause.at, .phase = phase.value_or(Phase{}), .counts_items = !timed};

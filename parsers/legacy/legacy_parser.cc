@@ -18,7 +18,7 @@ struct NoSink final : SinkFor<NoSink> {
 
 // Scans what follows the first token, where another thread may have added to the line.
 void finish(Line& line) {
-  if (!may_hold_tokens(line.rest.rest())) return;
+  if (line.rest.done() || !may_hold_tokens(line.rest.rest())) return;
   line.leading = line.stamped = false;
   line.at = {};
   scan(line);
@@ -33,7 +33,7 @@ bool expects_bracket(const Line& line) {
 }
 
 bool read_leading_bracket(Line& line, std::size_t indent) {
-  const Cursor start = line.rest;
+  const std::string_view start = line.rest.rest();
   line.rest.advance(1);
   const bool indented = indent >= kDetailIndent && !line.stamped;
   if (indented && read_g1_detail(line, indent)) {
@@ -47,7 +47,7 @@ bool read_leading_bracket(Line& line, std::size_t indent) {
     return true;
   }
   if (!indented && line.run.record.pause_due && read_g1_detail(line, indent)) return true;
-  line.rest = start;
+  line.rest = Cursor(start);
   return false;
 }
 
@@ -110,7 +110,13 @@ bool LegacyParser::claims(std::string_view line) {
   Cursor rest(line);
   rest.skip_spaces();
   Stamp at;
-  const bool stamped = read_stamp(rest, at);
+  const bool stamped = StampReader{}.read(rest, at);
+  // Stamps that two threads wrote over each other may be unreadable.
+  const std::size_t end_of_stamps = rest.rest().find_first_not_of("0123456789.,:+-T# ");
+  if (rest.peek(end_of_stamps) == '[' && contains(rest.rest().substr(0, end_of_stamps), ": ")) {
+    rest.advance(end_of_stamps + 1);
+    return is_head(rest);
+  }
   if (rest.eat('[')) return is_collectors_bracket(rest, stamped);
   // Unified logs have these words too, but no such stamp, and always the time that it took to stop.
   if (rest.sees("Total time for which application threads were stopped: ")) return stamped || !contains(line, ", Stop");
@@ -119,13 +125,13 @@ bool LegacyParser::claims(std::string_view line) {
          (rest.sees("vmop ") && contains(line, "[threads: total ")) || is_rotation_notice(line) || banner_version(line);
 }
 
-Outcome LegacyParser::parse(std::string_view text, EventSink& sink) {
+[[gnu::flatten]] Outcome LegacyParser::parse(std::string_view text, EventSink& sink) {
   Line line{.run = run_, .sink = sink, .rest = Cursor(text)};
   Cursor& rest = line.rest;
   rest.skip_spaces();
   if (rest.done()) return Outcome::ignored;
   const std::size_t indent = text.size() - rest.left();
-  if (is_digit(rest.peek()) || rest.peek() == '#') line.stamped = read_stamp(rest, line.at);
+  if (is_digit(rest.peek()) || rest.peek() == '#') line.stamped = run_.stamps.read(rest, line.at);
 
   if (rest.peek() == '[' && read_leading_bracket(line, indent)) return line.outcome;
   if (read_message(line)) {
@@ -149,6 +155,7 @@ void LegacyParser::cross(Seam seam, EventSink& sink) {
   if (seam != Seam::gap) return;
   abandon(run_, sink);
   run_.record.memory_due = run_.in_step = run_.cms.marking = run_.safepoints.saw_pause = false;
+  run_.record.orphan.reset();
   run_.background.reset();
 }
 

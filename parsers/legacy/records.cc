@@ -138,7 +138,8 @@ bool ends_record(Cursor rest) {
 }
 
 // The end of a record that has lost its head.
-void stray(Line& line) {
+void stray(Line& line, Nanos duration) {
+  if (!line.run.record.open && !line.run.record.pause_due) line.run.record.orphan = duration;
   if (line.run.in_step) line.puzzled();
   line.known();
 }
@@ -152,9 +153,11 @@ void begin_pause(Line& line, Dialect dialect, PauseKind kind) {
   record.dialect = dialect;
   record.pause = {
       .at = run.last_stamp, .kind = kind, .stamped_at_start = true, .announced = dialect != Dialect::headless};
-  record.memory = {};
+  for (Usage& usage : record.memory.areas.items) usage.before = usage.after = usage.committed = std::nullopt;
+  record.memory.allocated = record.memory.promoted = record.memory.live = std::nullopt;
   record.failed = {};
   record.scavenge.reset();
+  record.orphan.reset();
   record.open = record.memory_due = true;
   record.over = run.rotated = false;
   run.in_step |= dialect != Dialect::headless;
@@ -181,12 +184,20 @@ void ensure_pause(Line& line) {
   if (!line.run.record.open) begin_pause(line, Dialect::headless, PauseKind::young);
 }
 
+void adopt_orphan(Line& line) {
+  const Nanos duration = *line.run.record.orphan;
+  identify(line, Collector::g1);
+  begin_pause(line, Dialect::g1, PauseKind::young);
+  line.run.record.pause = {};
+  end_pause(line, duration);
+}
+
 std::optional<Cause> read_cause(Line& line) {
-  Cursor next = line.rest;
+  Cursor next = look_ahead(line.rest);
   if (!next.eat(" (") || kRemarks.find(next.rest()) != nullptr) return std::nullopt;
   const auto text = read_parenthesised(next);
   if (!text) return std::nullopt;
-  line.rest = next;
+  catch_up(line.rest, next);
   return Cause::find_or_other(*text);
 }
 
@@ -281,7 +292,7 @@ void take_time(Line& line, Nanos duration) {
   } else if (record.open && (!lacks_sizes || (record.dialect != Dialect::headless && ends_record(line.rest)))) {
     end_pause(line, duration);
   } else {
-    stray(line);
+    stray(line, duration);
     return;
   }
   line.understood();

@@ -57,6 +57,7 @@ struct Record {
   BoundedVector<Frame, 6> frames;
   EnumMap<FailureType, bool> failed;
   std::optional<Nanos> scavenge;  // the time of a finished one
+  std::optional<Nanos> orphan;    // a time that closed nothing, since the record
   bool open = false;
   bool over = false;  // though open: the JVM has run since
   bool pause_due = false;
@@ -73,6 +74,7 @@ struct Record {
     archive("frames", frames);
     archive("failed", failed);
     archive("scavenge", scavenge);
+    archive("orphan", orphan);
     archive("open", open);
     archive("over", over);
     archive("pause_due", pause_due);
@@ -86,6 +88,8 @@ void begin_collection(Line& line, PauseKind kind);
 void begin_pause(Line& line, Dialect dialect, PauseKind kind);
 // Opens a pause for a bracket that only a pause has, where the head is lost.
 void ensure_pause(Line& line);
+// G1's details show that the last stray time ended a pause. Its kind went with its head, and is taken to be young.
+void adopt_orphan(Line& line);
 // Reads " (Allocation Failure)", unless it is one of the remarks that may stand in the same place.
 std::optional<Cause> read_cause(Line& line);
 // After an opening parenthesis: "promotion failed)", "young)" and the like.

@@ -12,6 +12,7 @@
 #include "parsers/legacy/records.h"
 #include "parsers/legacy/safepoints.h"
 #include "parsers/legacy/shenandoah.h"
+#include "parsers/legacy/tokens.h"
 #include "parsers/unified/gc_ids.h"
 
 namespace gctail::legacy {
@@ -31,6 +32,7 @@ struct Run {
   Shenandoah shenandoah;
   HeapSummary summary;
   Safepoints safepoints;
+  StampReader stamps;
 
   template <class Archive>
   void fields(Archive& archive) {

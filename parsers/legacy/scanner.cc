@@ -1,5 +1,7 @@
 #include "parsers/legacy/scanner.h"
 
+#include <algorithm>
+
 #include "parsers/legacy/brackets.h"
 #include "parsers/legacy/header.h"
 #include "parsers/legacy/prefix_table.h"
@@ -83,35 +85,38 @@ void pass_unknown_bracket(Line& line) {
 }
 
 // After a comma: " 0.0042 secs]", " 0.412 ms]" or " 12 refs".
-void read_after_comma(Line& line) {
-  Cursor next = line.rest;
+[[gnu::flatten]] void read_after_comma(Line& line) {
+  Cursor next = look_ahead(line.rest);
   if (!next.eat(' ') || !is_digit(next.peek())) return;
-  Cursor whole = next;
-  const auto count = whole.integer();
-  if (whole.peek() == ' ') {
-    if (!count || !whole.eat(" refs")) return;
-    line.rest = whole;
-    return take_reference_count(line, *count);
+  if (Cursor whole = look_ahead(next); whole.peek(1) != '.') {
+    if (const auto count = whole.integer(); whole.peek() == ' ' || !count) {
+      if (!count || !whole.eat(" refs")) return;
+      catch_up(line.rest, whole);
+      return take_reference_count(line, *count);
+    }
   }
-  const auto duration = next.duration();
-  if (!duration || !next.eat(']')) return;
-  const bool in_seconds = line.rest.rest().substr(0, line.rest.left() - next.left()).ends_with("secs]");
-  if (!in_seconds && line.run.collector != Collector::shenandoah) return;
-  line.rest = next;
-  take_time(line, *duration);
+  Nanos duration = 0;
+  if (!read_decimal<7, kSecond>(next, duration)) return;
+  if (line.run.collector == Collector::shenandoah && next.eat(" ms]")) {
+    duration /= kSecond / kMillisecond;
+  } else if (!next.eat(" secs]")) {
+    return;
+  }
+  catch_up(line.rest, next);
+  take_time(line, duration);
 }
 
 // True for a stamp, which belongs to the next token.
 bool read_figure(Line& line) {
   Cursor& rest = line.rest;
+  std::size_t digits = 0;
+  while (is_digit(rest.peek(digits))) ++digits;
+  if (rest.peek(digits) != 'K' && line.run.stamps.read(rest, line.at)) return true;
   if (Usage sizes; read_sizes(rest, sizes)) {
     take_sizes(line, sizes, false);
     return false;
   }
-  if (read_stamp(rest, line.at)) return true;
-  do {
-    rest.advance(1);
-  } while (is_digit(rest.peek()));
+  rest.advance(std::max<std::size_t>(digits, 1));
   // An uptime whose colon is still to come has three decimals; further digits are another thread's stamp.
   if (rest.peek() == '.' && is_digit(rest.peek(1)) && is_digit(rest.peek(2)) && is_digit(rest.peek(3))) rest.advance(4);
   return false;
@@ -127,7 +132,7 @@ void read_dashes(Line& line) {
   std::size_t count = 0;
   while (line.rest.eat('-')) ++count;
   const char next = line.rest.peek();
-  if (count != 2 || !line.run.record.open || (next != ' ' && next != '[' && next != '\0')) return;
+  if (count != 2 || !line.run.record.open || (next != ' ' && next != '[' && next != ',' && next != '\0')) return;
   const bool of_g1 = line.run.record.dialect == Dialect::g1;
   if (!of_g1) presume(line, Collector::parallel);
   fail(line, of_g1 ? FailureType::evacuation : FailureType::promotion);
@@ -188,7 +193,6 @@ void scan(Line& line) {
 bool read_message(Line& line) { return read_from(kMessages, line); }
 
 bool may_hold_tokens(std::string_view text) {
-  if (text.empty()) return false;
   if (text.ends_with(" seconds") || text.find(']') != std::string_view::npos) return true;
   // An address range opens with "[0x" and closes with ")".
   const std::size_t bracket = text.rfind('[');

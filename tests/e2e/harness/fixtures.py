@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.workload.java import ROOT
 
 FOLDER = ROOT / "tests/fixtures"
-FAMILIES = ["unified"]
+FAMILIES = ["unified", "legacy"]
 
 
 @dataclass(frozen=True)

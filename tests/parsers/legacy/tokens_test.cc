@@ -1,0 +1,35 @@
+#include "parsers/legacy/tokens.h"
+
+#include "parsers/calendar.h"
+#include "support/expect.h"
+
+namespace gctail::test {
+namespace {
+
+TEST(LegacyTokens, TheQuickDecimalAgreesWithTheGeneralOne) {
+  for (const std::string_view text : {"1.234: ", "1.234", "1,234: ", "1.23: ", "1.2345: ", "12345678.999 ",
+                                      "1234567890.123 ", "7: ", ".123 ", "1.2x4 ", "", "99999999999999999999.000 "}) {
+    Cursor quick(text);
+    Cursor general(text);
+    Nanos value = 0;
+    const bool found = legacy::read_decimal<3, kSecond>(quick, value);
+    EXPECT_EQ(found ? std::optional(value) : std::nullopt, general.decimal(kSecond)) << text;
+    EXPECT_EQ(quick.rest(), general.rest()) << text;
+  }
+}
+
+TEST(LegacyTokens, TheLastDateChangesNoLaterOne) {
+  legacy::StampReader reader;
+  for (const std::string_view text :
+       {"2026-03-01T10:15:00.123+0100: ", "2026-03-01T10:15:59.999+0100: ", "2026-03-01T10:15:59.999+0200: ",
+        "2026-03-01T10:16:01.000+0200: ", "2026-03-01T10:16:02,500+0200: ", "2026-03-01T10:16:03.000: 12.5: "}) {
+    Cursor cursor(text);
+    Cursor plain(text);
+    Stamp stamp;
+    ASSERT_TRUE(reader.read(cursor, stamp)) << text;
+    EXPECT_EQ(stamp.time, read_iso_time(plain)->time) << text;
+  }
+}
+
+}  // namespace
+}  // namespace gctail::test
