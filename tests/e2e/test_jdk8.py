@@ -68,6 +68,7 @@ def test_an_unfinished_line_is_a_pause_in_progress(lab, logs, collector):
         if re.search(r"\[(Full GC|GC \(|GC pause)", unfinished) and "secs]" not in unfinished:
             return True
         jvm.popen.send_signal(signal.SIGCONT)
+        jvm.system_gc()  # G1 keeps the head of a young pause in its buffer, and writes out that of a full one
         return False
 
     wait_until(freeze_in_a_pause, "the JVM to be caught in a pause")
