@@ -232,6 +232,7 @@ constexpr Bracket kRows[] = {
     {"Class Histogram", diagnostic},
     {"Heap Dump", diagnostic},
     {"G1Ergonomics ", aside},
+    {"GC Worker ", aside},
     {"Unloading class ", aside},
 };
 constexpr PrefixTable kBrackets{kRows};

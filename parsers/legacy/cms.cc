@@ -77,9 +77,13 @@ void end_cms_pause(Line& line) {
   line.run.detailed = true;
   Concurrent event{.at = line.at, .phase = Phase::find_or_other(row->phase), .progress = Progress::started};
   if (!rest.eat("-start]")) {
-    event.cpu_time = rest.eat(": ") ? rest.decimal(kSecond) : std::nullopt;
-    event.duration = rest.eat('/') ? rest.duration() : std::nullopt;
-    if (!event.duration || !rest.eat(']')) return line.puzzled();
+    Nanos cpu = 0;
+    Nanos wall = 0;
+    const bool whole = rest.eat(": ") && read_decimal<3, kSecond>(rest, cpu) && rest.eat('/') &&
+                       read_decimal<3, kSecond>(rest, wall) && rest.eat(" secs]");
+    if (!whole) return line.puzzled();
+    event.cpu_time = cpu;
+    event.duration = wall;
     event.progress = Progress::finished;
     event.adds_to_total = true;
     event.ends_cycle = row->prefix == "reset";

@@ -35,7 +35,7 @@ bool expects_bracket(const Line& line) {
 bool read_leading_bracket(Line& line, std::size_t indent) {
   const std::string_view start = line.rest.rest();
   line.rest.advance(1);
-  const bool indented = indent >= kDetailIndent && !line.stamped;
+  const bool indented = indent >= kDetailIndent;
   if (indented && read_g1_detail(line, indent)) {
     finish(line);
     return true;
@@ -136,7 +136,7 @@ bool LegacyParser::claims(std::string_view line) {
   if (rest.peek() == '[' && read_leading_bracket(line, indent)) return line.outcome;
   if (read_message(line)) {
     finish(line);
-  } else if (is_noise(rest.rest()) && !(rest.peek() == 'J' && banner_version(text))) {
+  } else if (is_noise(rest.rest())) {
     line.known();
     finish(line);
   } else {

@@ -15,7 +15,8 @@ struct Noise {
 constexpr Noise kRows[] = {
     // Header and warnings
     {"Memory: "}, {"/proc/meminfo:"}, {"OpenJDK 64-Bit Server VM warning"}, {"OpenJDK Server VM warning"},
-    {"Java HotSpot(TM) "}, {"GC locker: "}, {"bailing out to foreground"}, {"GC time would exceed "},
+    {"Java HotSpot(TM) 64-Bit Server VM warning"}, {"Java HotSpot(TM) Server VM warning"},
+    {"Java HotSpot(TM) Client VM warning"}, {"GC locker: "}, {"bailing out to foreground"}, {"GC time would exceed "},
     // PrintHeapAtGC, and the summary at exit
     {"}"}, {"par new generation"}, {"def new generation"}, {"tenured generation"}, {"train generation"},
     {"concurrent mark-sweep "}, {"concurrent-mark-sweep "}, {"compacting perm gen"}, {"garbage-first heap"},

@@ -151,10 +151,15 @@ void begin_pause(Line& line, Dialect dialect, PauseKind kind) {
   abandon(run, line.sink);
   Record& record = run.record;
   record.dialect = dialect;
-  record.pause = {
-      .at = run.last_stamp, .kind = kind, .stamped_at_start = true, .announced = dialect != Dialect::headless};
-  for (Usage& usage : record.memory.areas.items) usage.before = usage.after = usage.committed = std::nullopt;
-  record.memory.allocated = record.memory.promoted = record.memory.live = std::nullopt;
+  // Copying a constant is quicker than clearing, which compilers do with a string instruction.
+  static constexpr Pause kBlank{.stamped_at_start = true};
+  static constexpr Usage kNoSizes;
+  record.pause = kBlank;
+  record.pause.at = run.last_stamp;
+  record.pause.kind = kind;
+  record.pause.announced = dialect != Dialect::headless;
+  record.memory.areas.items.fill(kNoSizes);
+  record.memory.allocated = record.memory.promoted = record.memory.live = kNoSizes.after;
   record.failed = {};
   record.scavenge.reset();
   record.orphan.reset();

@@ -97,10 +97,9 @@ void pass_unknown_bracket(Line& line) {
   }
   Nanos duration = 0;
   if (!read_decimal<7, kSecond>(next, duration)) return;
-  if (line.run.collector == Collector::shenandoah && next.eat(" ms]")) {
+  if (!next.eat(" secs]")) {
+    if (line.run.collector != Collector::shenandoah || !next.eat(" ms]")) return;
     duration /= kSecond / kMillisecond;
-  } else if (!next.eat(" secs]")) {
-    return;
   }
   catch_up(line.rest, next);
   take_time(line, duration);

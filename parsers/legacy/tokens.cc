@@ -44,6 +44,7 @@ bool read_gc_id(Cursor& cursor, Stamp& stamp) {
     cursor.advance(digits + 1);
     return true;
   }
+  if (digits == 0) return false;
   const auto general = cursor.size();
   size = general.value_or(0);
   return general.has_value();

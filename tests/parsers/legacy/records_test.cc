@@ -74,6 +74,9 @@ TEST(LegacyRecords, StampsThatThreadsWroteOverEachOther) {
       {"2026-03-01T10:15:00.123+0100: 2026-03-01T10:15:00.123+0100: 7.000: 7.000: [GC concurrent-mark-start]\n"
        "[Full GC 900K->300K(2000K), 0.5000000 secs]",
        "pause time=2026-03-01T09:15:00.123Z uptime=7"},
+      {"7.000: [GC pause (young), 0.0120000 secs]\n      7.012: [GC Worker Start (ms):[GC concurrent-mark-start]\n"
+       "  7000.1  7000.1]\n7.012: [GC Worker End (ms):  7011.0]\n   [ 90M->60M(128M)]",
+       "concurrent_phase progress=started\npause duration=0.012 heap_after=60M"},
       {"7.0007.000: : [GC pause (young) 90M->60M(128M), 0.0120000 secs]", "pause uptime=7"},
       {"7.000: [GC2026-03-01T10:15:00.123+0100: 7.001: [ParNew: 400K->40K(500K), 0.0100000 secs] 900K->600K(2000K), "
        "0.0120000 secs]",
