@@ -15,29 +15,38 @@ constexpr std::int64_t kThousandths = 1000;
 
 // Nanoseconds or thousandths of an item.
 [[gnu::always_inline]] inline bool read_figure(Cursor& rest, bool counts_items, std::int64_t& figure) {
+  rest.eat(' ');
+  // Most times are under 10 ms.
+  if (const std::string_view text = rest.rest();
+      text.size() > 3 && text[1] == '.' && is_digit(text[0]) && is_digit(text[2]) && !is_digit(text[3])) {
+    figure = ((text[0] - '0') * 10 + (text[2] - '0')) * (counts_items ? kThousandths / 10 : kMillisecond / 10);
+    rest = Cursor(text.substr(3));
+    return true;
+  }
   rest.skip_spaces();
   return counts_items ? read_decimal<1, kThousandths>(rest, figure) : read_decimal<1, kMillisecond>(rest, figure);
 }
 
-std::optional<std::int64_t>* read_label(Cursor& rest, WorkerSummary& summary) {
-  if (rest.eat("Min:")) return &summary.min;
-  if (rest.eat("Avg:")) return &summary.average;
-  if (rest.eat("Max:")) return &summary.max;
-  if (rest.eat("Diff:")) return &summary.diff;
-  return rest.eat("Sum:") ? &summary.sum : nullptr;
-}
-
-// "Min: 0.4, Avg: 0.5, Max: 0.6, Diff: 0.2, Sum: 1.0]", in the order of any JDK.
+// "Min: 0.4, Avg: 0.5, Max: 0.6, Diff: 0.2, Sum: 1.0]". Older JDKs begin with the sum or the average.
 bool read_summary(Cursor& cursor, WorkerSummary& summary) {
   Cursor rest = look_ahead(cursor);
-  do {
-    std::optional<std::int64_t>* const field = read_label(rest, summary);
+  const auto read = [&](std::string_view label, std::optional<std::int64_t>& field) {
     std::int64_t figure = 0;
-    if (field == nullptr || !read_figure(rest, summary.counts_items, figure)) return false;
-    *field = figure;
-  } while (rest.eat(", "));
+    if (!rest.eat(label) || !read_figure(rest, summary.counts_items, figure)) return;
+    field = figure;
+    rest.eat(", ");
+  };
+  if (rest.peek() != 'M') {
+    read("Sum:", summary.sum);
+    read("Avg:", summary.average);
+  }
+  read("Min:", summary.min);
+  read("Avg:", summary.average);
+  read("Max:", summary.max);
+  read("Diff:", summary.diff);
+  read("Sum:", summary.sum);
   catch_up(cursor, rest);
-  return cursor.eat(']');
+  return summary.min && cursor.eat(']');
 }
 
 // "0.4  0.6", with "]" where no summary follows.
@@ -68,7 +77,7 @@ bool read_list(Line& line, WorkerSummary& summary) {
 bool read_part(Line& line, Phase phase, bool nested) {
   Cursor rest = look_ahead(line.rest);
   Nanos duration = 0;
-  if (!read_decimal<1, kMillisecond>(rest, duration) || !rest.eat(" ms")) return false;
+  if (!read_figure(rest, false, duration) || !rest.eat(" ms")) return false;
   const Stamp& at = line.run.record.pause.at;
   line.sink.on(SubPhase{at, phase, duration, nested});
   if (const auto workers = rest.eat(", GC Workers: ") ? rest.integer() : std::nullopt) {

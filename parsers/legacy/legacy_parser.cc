@@ -128,6 +128,8 @@ bool LegacyParser::claims(std::string_view line) {
 [[gnu::flatten]] Outcome LegacyParser::parse(std::string_view text, EventSink& sink) {
   Line line{.run = run_, .sink = sink, .rest = Cursor(text)};
   Cursor& rest = line.rest;
+  while (rest.eat("   ")) {  // G1 indents in threes
+  }
   rest.skip_spaces();
   if (rest.done()) return Outcome::ignored;
   const std::size_t indent = text.size() - rest.left();

@@ -1,5 +1,6 @@
 #include "parsers/legacy/tokens.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "parsers/calendar.h"
@@ -33,18 +34,26 @@ bool read_gc_id(Cursor& cursor, Stamp& stamp) {
   return true;
 }
 
-// All but G1's sizes are whole kilobytes.
+// Cursor::size(), and quicker for whole kilobytes and for G1's megabytes and kilobytes with one decimal.
 [[gnu::always_inline]] inline bool read_size(Cursor& cursor, Bytes& size) {
-  constexpr std::size_t kMaxDigits = 12;
-  std::size_t digits = 0;
-  size = 0;
-  for (; digits < kMaxDigits && is_digit(cursor.peek(digits)); ++digits) size = size * 10 + (cursor.peek(digits) - '0');
-  if (digits > 0 && cursor.peek(digits) == 'K' && cursor.peek(digits + 1) != 'B') {
-    size *= kKiB;
-    cursor.advance(digits + 1);
+  constexpr std::size_t kMaxDigits = 9;
+  const std::string_view text = cursor.rest();
+  const std::size_t most = std::min(text.size(), kMaxDigits);
+  std::size_t at = 0;
+  Bytes whole = 0;
+  for (; at < most && is_digit(text[at]); ++at) whole = whole * 10 + (text[at] - '0');
+  if (at == 0) return false;
+  if (at + 1 < text.size() && text[at] == 'K' && text[at + 1] != 'B') {
+    size = whole * kKiB;
+    cursor.advance(at + 1);
     return true;
   }
-  if (digits == 0) return false;
+  if (at + 3 < text.size() && text[at] == '.' && is_digit(text[at + 1]) && text[at + 3] != 'B' &&
+      (text[at + 2] == 'K' || text[at + 2] == 'M')) {
+    size = ((whole * 10 + (text[at + 1] - '0')) * (text[at + 2] == 'K' ? kKiB : kMiB) + 5) / 10;
+    cursor.advance(at + 3);
+    return true;
+  }
   const auto general = cursor.size();
   size = general.value_or(0);
   return general.has_value();
@@ -64,10 +73,10 @@ bool StampReader::read_date(Cursor& cursor, Stamp& stamp) {
   const std::string_view text = cursor.rest();
   if (text.size() >= kDateSize && date_.back() == ':' && std::memcmp(text.data(), date_.data(), kSecondsAt) == 0 &&
       std::memcmp(&text[kZoneAt], &date_[kZoneAt], kDateSize - kZoneAt) == 0) {
-    Cursor seconds(text.substr(kSecondsAt, kZoneAt - kSecondsAt + 1));
-    if (Nanos since = 0; text[kSecondsAt + 2] == '.' && read_decimal<3, kSecond>(seconds, since) &&
-                         seconds.left() == 1 && since < 60 * kSecond) {
-      stamp.time = minute_ + since;
+    const auto digit = [&](std::size_t at) { return static_cast<unsigned>(text[kSecondsAt + at] - '0'); };
+    if (digit(0) < 6 && text[kSecondsAt + 2] == '.' && std::max({digit(1), digit(3), digit(4), digit(5)}) < 10) {
+      stamp.time =
+          minute_ + (digit(0) * 10'000 + digit(1) * 1'000 + digit(3) * 100 + digit(4) * 10 + digit(5)) * kMillisecond;
       stamp.zone_unknown = false;
       cursor.advance(kDateSize);
       return true;

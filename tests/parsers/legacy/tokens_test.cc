@@ -18,6 +18,18 @@ TEST(LegacyTokens, TheQuickDecimalAgreesWithTheGeneralOne) {
   }
 }
 
+TEST(LegacyTokens, TheQuickSizeAgreesWithTheGeneralOne) {
+  for (const std::string_view text :
+       {"7K", "7KB", "123456789012K", "7.3K", "1234.7M", "7,3M", "7.35M", "2.5G", "0.0B"}) {
+    const std::string change = std::string(text).append("->").append(text).append(" and more");
+    Cursor cursor(change);
+    Usage usage;
+    ASSERT_TRUE(legacy::read_sizes(cursor, usage)) << text;
+    EXPECT_EQ(usage.before, Cursor(text).size()) << text;
+    EXPECT_EQ(cursor.rest(), " and more");
+  }
+}
+
 TEST(LegacyTokens, TheLastDateChangesNoLaterOne) {
   legacy::StampReader reader;
   for (const std::string_view text :
