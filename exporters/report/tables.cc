@@ -96,7 +96,7 @@ std::string jvm_text(const Subject& subject, const Figures& figures) {
 
 std::string coverage_text(const Timeline& timeline) {
   if (timeline.empty() || timeline.end() <= timeline.begin()) return "no span of time";
-  const std::string period = period_text(timeline.axis(), timeline.begin(), timeline.end());
+  std::string period = period_text(timeline.axis(), timeline.begin(), timeline.end());
   const auto time = timeline.running_time();
   if (!time) return period;
   return concat(period, " (", *time < timeline.end() - timeline.begin() ? "running for " : "", duration_text(*time),
@@ -134,6 +134,7 @@ Table pauses_by_kind(const Summary& summary) {
 
 Table pauses_by_cause(const Summary& summary, std::size_t max_rows) {
   std::vector<std::pair<Nanos, std::string_view>> causes;
+  causes.reserve(summary.pauses_by_cause.size());
   for (const auto& [name, pauses] : summary.pauses_by_cause) causes.emplace_back(-pauses.sum(), name);
   std::ranges::sort(causes);
   causes.resize(std::min(causes.size(), max_rows));

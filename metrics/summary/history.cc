@@ -39,8 +39,7 @@ void increase(std::int64_t& sum, std::int64_t amount) { sum = saturating_add(sum
 }  // namespace
 
 void History::Latest::add(Position position) {
-  std::shift_right(positions_.begin(), positions_.end(), 1);
-  positions_[0] = position;
+  positions_ = {position, positions_[0], positions_[1], positions_[2]};
   size_ = std::min(size_ + 1, positions_.size());
 }
 

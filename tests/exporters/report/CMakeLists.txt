@@ -1,1 +1,2 @@
-gctail_test(report SOURCES examples_test.cc status_page_test.cc ticks_test.cc words_test.cc LIBRARIES gctail_exporters)
+gctail_test(report SOURCES examples_test.cc report_test.cc status_page_test.cc ticks_test.cc words_test.cc
+            LIBRARIES gctail_exporters)
