@@ -147,7 +147,7 @@ constexpr Bracket head(std::string_view prefix, void (*open)(Line&, const Bracke
   return {.prefix = prefix, .open = open, .is_head = true};
 }
 
-constexpr Bracket kRows[] = {
+constexpr Bracket kBracketRows[] = {
     head("GC", collection<PauseKind::young>),
     head("Full GC", collection<PauseKind::full>),
     head("Inc GC", train_increment),
@@ -235,7 +235,7 @@ constexpr Bracket kRows[] = {
     {"GC Worker ", aside},
     {"Unloading class ", aside},
 };
-constexpr PrefixTable kBrackets{kRows};
+constexpr PrefixTable kBrackets{kBracketRows};
 
 struct Sequel {
   std::string_view prefix;

@@ -8,18 +8,18 @@
 namespace gctail::legacy {
 namespace {
 
-struct PhaseRow {
+struct CmsPhase {
   std::string_view prefix;
   std::string_view phase;
 };
-constexpr PhaseRow kPhaseRows[] = {
+constexpr CmsPhase kCmsPhaseRows[] = {
     {"mark", "Concurrent Mark"},
     {"preclean", "Concurrent Preclean"},
     {"abortable-preclean", "Concurrent Abortable Preclean"},
     {"sweep", "Concurrent Sweep"},
     {"reset", "Concurrent Reset"},
 };
-constexpr PrefixTable kPhases{kPhaseRows};
+constexpr PrefixTable kCmsPhases{kCmsPhaseRows};
 
 Bytes rise(Bytes from, Bytes to) { return to - std::clamp<Bytes>(from, 0, to); }
 
@@ -70,7 +70,7 @@ void end_cms_pause(Line& line) {
 
 [[gnu::flatten]] void read_cms_phase(Line& line) {
   Cursor& rest = line.rest;
-  const PhaseRow* const row = kPhases.find(rest.rest());
+  const CmsPhase* const row = kCmsPhases.find(rest.rest());
   if (row == nullptr) return line.puzzled();
   rest.advance(row->prefix.size());
   identify(line, Collector::cms);

@@ -12,12 +12,12 @@ namespace {
 constexpr std::string_view kMark = "Concurrent Mark";
 constexpr std::string_view kDeduplication = "Concurrent String Deduplication";
 
-struct PhaseRow {
+struct G1Phase {
   std::string_view prefix;
   std::string_view phase;
   Progress progress = Progress::finished;
 };
-constexpr PhaseRow kPhaseRows[] = {
+constexpr G1Phase kG1PhaseRows[] = {
     {"root-region-scan-start", "Concurrent Scan Root Regions", Progress::started},
     {"root-region-scan-end", "Concurrent Scan Root Regions"},
     {"mark-start", kMark, Progress::started},
@@ -31,7 +31,7 @@ constexpr PhaseRow kPhaseRows[] = {
     {"cleanup-end", "Concurrent Complete Cleanup"},
     {"string-deduplication", kDeduplication},
 };
-constexpr PrefixTable kPhases{kPhaseRows};
+constexpr PrefixTable kG1Phases{kG1PhaseRows};
 
 // The last figure in the bracket, with "secs", "sec" or no unit.
 std::optional<Nanos> read_phase_time(Cursor& rest) {
@@ -93,7 +93,7 @@ void end_g1_pause(Line& line) {
 }
 
 void read_g1_phase(Line& line) {
-  const PhaseRow* const row = kPhases.find(line.rest.rest());
+  const G1Phase* const row = kG1Phases.find(line.rest.rest());
   if (row == nullptr) return line.puzzled();
   line.rest.advance(row->prefix.size());
   identify(line, Collector::g1);

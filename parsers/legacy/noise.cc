@@ -12,7 +12,7 @@ struct Noise {
 };
 
 // clang-format off
-constexpr Noise kRows[] = {
+constexpr Noise kNoiseRows[] = {
     // Header and warnings
     {"Memory: "}, {"/proc/meminfo:"}, {"OpenJDK 64-Bit Server VM warning"}, {"OpenJDK Server VM warning"},
     {"Java HotSpot(TM) 64-Bit Server VM warning"}, {"Java HotSpot(TM) Server VM warning"},
@@ -52,7 +52,7 @@ constexpr Noise kRows[] = {
     {"vmop "}, {"Polling page always armed"}, {"Maximum sync time"}, {"Maximum vm operation time"},
 };
 // clang-format on
-constexpr PrefixTable kNoise{kRows};
+constexpr PrefixTable kNoise{kNoiseRows};
 
 // "  12:   3400   81600  java.lang.String"
 bool is_histogram_row(Cursor row) {

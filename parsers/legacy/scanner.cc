@@ -33,7 +33,7 @@ struct Message {
   std::string_view prefix;
   void (*read)(Line&) = nullptr;
 };
-constexpr Message kRows[] = {
+constexpr Message kMessageRows[] = {
     {"Total time for which application threads were stopped: ", read_stopped_time},
     {"Application time: ", read_application_time},
     {"Desired survivor size ", read_tenuring_threshold},
@@ -47,7 +47,7 @@ constexpr Message kRows[] = {
     {"GC time is exceeding GCTimeLimit", overhead_limit},
     {"CommandLine flags:", read_flags},
 };
-constexpr PrefixTable kMessages{kRows};
+constexpr PrefixTable kMessages{kMessageRows};
 
 constexpr Message kAreaRows[] = {
     {"eden ", inline_area<Area::eden>},   {"survivor ", inline_area<Area::survivor>},

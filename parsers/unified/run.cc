@@ -30,7 +30,8 @@ void restart(Run& run, Line& line, bool announced) {
 
 void follow_clock(Run& run, Line& line, const Head& head) {
   const std::optional<Nanos>& uptime = line.at.uptime;
-  if ((head.pid && run.pid && *head.pid != *run.pid) || (uptime && run.uptime && uptime_has_fallen(*run.uptime, *uptime))) {
+  if ((head.pid && run.pid && *head.pid != *run.pid) ||
+      (uptime && run.uptime && uptime_has_fallen(*run.uptime, *uptime))) {
     restart(run, line, !line.at.gc_id);
   }
   if (head.pid) run.pid.emplace(*head.pid);
