@@ -16,6 +16,8 @@ add_subdirectory(tail)
 add_subdirectory(config)
 add_subdirectory(agent)
 
+include(cmake/Packaging.cmake)
+
 if(GCTAIL_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()

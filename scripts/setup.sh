@@ -7,12 +7,13 @@ build_packages=(g++ cmake ninja-build libboost1.81-dev libboost-json1.81-dev pro
 demo_packages=(openjdk-17-jdk-headless curl)
 unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 # libpopt0 is for logrotate.
-end_to_end_packages=("${demo_packages[@]}" chromium openssl python3-pytest python3-yaml libpopt0)
+end_to_end_packages=("${demo_packages[@]}" chromium openssl python3-pytest python3-yaml systemd libpopt0)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck flake8 mypy python3-pytest python3-typeshed)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
+packaging_packages=(dpkg-dev file)
 record_packages=(openjdk-17-jdk-headless python3 locales)
 # Installing these would start a service or a timer, so they are only unpacked.
-service_packages=(prometheus logrotate)
+service_packages=(prometheus prometheus-alertmanager logrotate)
 
 python=/usr/bin/python3 # the one that sees Debian's python3-* packages
 tools=${root:?}/build/tools
@@ -71,4 +72,15 @@ unpack_missing() {
       touch "$package.unpacked"
     )
   done
+}
+
+# Puts helm, kustomize, kubectl, kube-apiserver and etcd on PATH.
+fetch_kubernetes_tools() {
+  local prefix=${GCTAIL_KUBERNETES:-$root/build/kubernetes}
+  if [[ ! -x $prefix/bin/kube-apiserver ]]; then
+    command -v micromamba >/dev/null ||
+      fail "install micromamba, or set GCTAIL_KUBERNETES to a folder whose bin/ has the Kubernetes tools"
+    micromamba create -qy -p "$prefix" -c conda-forge kubernetes-helm kustomize kubernetes-client kubernetes-server etcd
+  fi
+  PATH=$prefix/bin:$PATH
 }

@@ -25,8 +25,8 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def _yaml(document: object) -> str:
-    return ("# Generated from deploy/monitoring/alerts.yml by `./dev generate`.\n"
-            + yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=100))
+    body: str = yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=100)
+    return "# Generated from deploy/monitoring/alerts.yml by `./dev generate`.\n" + body
 
 
 def monitoring_files(parameters: Mapping[str, object], datasource: str) -> dict[str, str]:

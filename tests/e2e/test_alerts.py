@@ -2,9 +2,18 @@
 import json
 import os
 import re
+import subprocess
 import time
+from pathlib import Path
+
+import pytest
 
 from tests.e2e.harness import gctail
+from tests.e2e.harness.installation import shell
+from tests.e2e.harness.namespace import UNSHARE
+from tests.e2e.harness.process import Server
+from tests.e2e.harness.prometheus import find_tool
+from tests.e2e.harness.waiting import wait_until
 from tests.workload.java import ROOT
 from tests.workload.log_flags import UNIFIED, for_file
 
@@ -62,3 +71,29 @@ def test_an_agent_restart_over_an_old_log_of_full_gcs_fires_nothing(lab, logs):
     # The gap between the two agents may have left GcMonitoringBlind pending for a moment.
     assert {sample.labels["alertname"] for sample in prometheus.query(ANY_ALERT)} <= {"GcMonitoringBlind"}
     assert prometheus.query("ALERTS") == []
+
+
+def test_alertmanager_mutes_symptoms_on_the_same_jvm_only(lab):
+    # Debian's build insists on its templates under /usr/share, so it gets a view of the unpacked ones.
+    program = Path(find_tool("prometheus-alertmanager"))
+    view = [*UNSHARE, "sh", "-c", 'mount --bind "$0" /usr/share && exec "$@"', program.parents[1] / "share"]
+    if subprocess.run([*view, "true"], capture_output=True).returncode != 0:
+        pytest.skip("user namespaces are not available")
+    alertmanager = lab.start(Server, [
+        *view, program, f"--config.file={RULES.with_name('alertmanager.yml')}",
+        f"--storage.path={lab.folder}", "--web.listen-address=127.0.0.1:0", "--cluster.listen-address="])
+    alertmanager.wait_for_port()
+    heard = {"GcThrashing critical a", "GcStarvedOfCpu warning a", "GcUnexpectedFullGc warning b",
+             "GcLongPause critical b", "GcFrozen critical c"}
+    muted = {"GcUnexpectedFullGc warning a", "GcTimeLost critical a", "GcHeapNearlyFull warning a",
+             "GcCollectorFailure warning a", "GcLongPause warning b", "GcLongPause critical c"}
+    names = ["alertname", "severity", "pod"]
+    alerts = [{"labels": dict(zip(names, alert.split()), instance="node", jvm="app")} for alert in heard | muted]
+    shell("curl", "--fail", "--noproxy", "*", "--json", json.dumps(alerts), f"{alertmanager.address}/api/v2/alerts")
+
+    def listed(query):
+        return {" ".join(alert["labels"][name] for name in names)
+                for alert in json.loads(alertmanager.request(f"/api/v2/alerts?{query}").text)}
+
+    assert listed("inhibited=true") == heard | muted
+    wait_until(lambda: listed("inhibited=false") == heard, lambda: f"{heard}, not {listed('inhibited=false')}")

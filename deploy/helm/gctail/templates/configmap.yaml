@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "gctail.metadata" . | nindent 2 }}
+data:
+  gctail.yml: |
+    {{- toYaml .Values.config | nindent 4 }}

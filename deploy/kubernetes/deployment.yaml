@@ -1,0 +1,54 @@
+# An application with gctail as a native sidecar, for Kubernetes 1.29 and later. Set the two images.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: shop
+spec:
+  selector:
+    matchLabels: {app: shop}
+  template:
+    metadata:
+      labels:
+        app: shop
+        gctail-sidecar: "true"  # for podmonitor.yaml
+    spec:
+      containers:
+        - name: shop
+          image: shop:1.0
+          env:
+            # Read by the java launcher alone, so that jcmd in this container does not rotate the log.
+            - name: JDK_JAVA_OPTIONS
+              value: -Xlog:gc*,safepoint:file=/var/log/gc/gc.log:time,uptime,level,tags:filecount=5,filesize=20M
+          volumeMounts:
+            - {name: gc-logs, mountPath: /var/log/gc}
+      initContainers:
+        # No readiness probe, which would count toward the application's, and no startup probe, which would delay it.
+        - name: gctail
+          image: gctail:0.1.0
+          restartPolicy: Always  # makes it a sidecar: it starts first and stops last
+          args:
+            - --state.dir=/var/lib/gctail
+            - --from-start  # the volume is as old as the pod, so it holds no history
+            - --web.last-scrape-wait=20s  # above the scrape interval, and within the pod's grace period
+            - app=/var/log/gc/gc.log
+          ports:
+            - {name: gclog, containerPort: 9942}
+          livenessProbe:
+            httpGet: {path: /-/healthy, port: gclog}
+            periodSeconds: 30
+            timeoutSeconds: 5
+          resources:  # equal, so that a Guaranteed pod stays one
+            requests: {cpu: 50m, memory: 32Mi}
+            limits: {cpu: 50m, memory: 32Mi}
+          securityContext:
+            runAsNonRoot: true
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: gc-logs, mountPath: /var/log/gc, readOnly: true}
+            - {name: gctail-state, mountPath: /var/lib/gctail}
+      volumes:
+        - {name: gc-logs, emptyDir: {}}
+        - {name: gctail-state, emptyDir: {}}

@@ -1,0 +1,43 @@
+#compdef gctail
+
+local context state state_descr line
+local -A opt_args
+local help='(- *)--help[print the usage]' logs='*:GC log:_files'
+local -a commands=(
+  'events:print each event as a line of JSON'
+  'metrics:print the metrics of the whole input, once'
+  'report:print a summary and findings'
+  'check-config:check a configuration file'
+)
+
+local name=$words[2]
+if (( CURRENT > 2 && ${commands[(I)${(b)name}:*]} )); then
+  shift words
+  (( CURRENT-- ))
+  case $name in
+    events) _arguments $help '--unrecognised[print the GC lines that are not understood instead]' $logs ;;
+    metrics) _arguments $help $logs ;;
+    report) _arguments $help '--format=[what to print]:format:(text json html)' $logs ;;
+    check-config) _arguments $help ':configuration:_files' ;;
+  esac
+  return
+fi
+
+_arguments $help \
+  '(- *)--version[print the version]' \
+  '--config.file=[YAML configuration]:file:_files' \
+  '--web.listen-address=[where to serve metrics]:address:' \
+  '--web.telemetry-path=[route of the metrics]:path:' \
+  '--web.config.file=[TLS and basic authentication]:file:_files' \
+  '--web.last-scrape-wait=[at shutdown, wait this long for a last scrape]:duration:' \
+  '--state.dir=[keep a checkpoint here]:folder:_files -/' \
+  '--from-start[count what is already in the logs]' \
+  '--log.level=[least severe message to write]:level:(debug info warn error)' \
+  '--log.format=[format of messages]:format:(logfmt json)' \
+  '*: :->argument' && return
+
+if [[ $state == argument ]]; then
+  (( CURRENT == 2 )) && _describe command commands
+  compset -P 1 '[^/=]##='
+  _files
+fi
