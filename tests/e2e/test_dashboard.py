@@ -37,7 +37,8 @@ def test_every_query_returns_series(lab, logs):
     for collector in ABSENT:
         log = logs / f"{collector}.log"
         for workload in ["steady pace=400 collections=3", "stress live=95"]:  # the second is a restart
-            lab.jvm(for_file(UNIFIED["recommended"], log), workload, collector=collector).finish()
+            jvm = lab.jvm(for_file(UNIFIED["recommended"], log), workload, collector=collector)
+            assert jvm.wait() == 0 or "OutOfMemoryError" in jvm.output  # a heap this full may run out
     # A scrape would rarely meet a real pause in progress.
     with (logs / "g1.log").open("a") as file:
         file.write("[info][gc,start] GC(9999) Pause Young (Normal) (G1 Evacuation Pause)\n")
