@@ -232,8 +232,12 @@ void open_generation(Line& line, std::optional<Area> area, PauseKind kind) {
   Record& record = line.run.record;
   drop_from(record, find_frame(record, Role::generation));
   weigh(record, kind);
-  const Phase phase = area == Area::young ? young : area ? old : Phase{};
-  open_frame(line, {.role = Role::generation, .phase = phase, .area = area});
+  Frame frame{.role = Role::generation};
+  if (area) {
+    frame.phase = *area == Area::young ? young : old;
+    frame.area = *area;
+  }
+  open_frame(line, frame);
 }
 
 void take_sizes(Line& line, const Usage& sizes, bool after_colon) {

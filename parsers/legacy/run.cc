@@ -31,7 +31,7 @@ void restart(Line& line, const Stamp& at, bool announced) {
   Run& run = line.run;
   abandon(run, line.sink);
   run.ids.settle(line.sink);
-  const unified::GcIds previous_ids = run.ids;
+  const GcIds previous_ids = run.ids;
   run = Run{.last_stamp = line.at};
   run.ids.start_of_run(previous_ids, announced);
   line.sink.on(JvmStart{at});

@@ -6,6 +6,7 @@
 #include "model/events.h"
 #include "parsers/cursor.h"
 #include "parsers/format_parser.h"
+#include "parsers/gc_ids.h"
 #include "parsers/legacy/cms.h"
 #include "parsers/legacy/g1.h"
 #include "parsers/legacy/heap_summary.h"
@@ -13,7 +14,6 @@
 #include "parsers/legacy/safepoints.h"
 #include "parsers/legacy/shenandoah.h"
 #include "parsers/legacy/tokens.h"
-#include "parsers/unified/gc_ids.h"
 
 namespace gctail::legacy {
 
@@ -24,7 +24,7 @@ struct Run {
   bool in_step = false;   // a head was seen since the log was joined, so an end without one is damage
   Stamp last_stamp;       // for a head whose own went to another thread's line
   std::optional<Nanos> uptime;
-  unified::GcIds ids;
+  GcIds ids;
   Record record;
   std::optional<Phase> background;  // a concurrent bracket that was opened outside any pause
   Cms cms;

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "model/events.h"
+#include "parsers/gc_ids.h"
 #include "parsers/unified/cms.h"
 #include "parsers/unified/g1.h"
-#include "parsers/unified/gc_ids.h"
 #include "parsers/unified/pauses.h"
 #include "parsers/unified/references.h"
 #include "parsers/unified/rules.h"

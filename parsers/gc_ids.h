@@ -10,7 +10,7 @@
 #include "model/events.h"
 #include "parsers/format_parser.h"
 
-namespace gctail::unified {
+namespace gctail {
 
 class GcIds {
  public:
@@ -73,4 +73,4 @@ class GcIds {
   bool trusted_ = false;
 };
 
-}  // namespace gctail::unified
+}  // namespace gctail

@@ -1,9 +1,9 @@
-#include "parsers/unified/gc_ids.h"
+#include "parsers/gc_ids.h"
 
 #include <algorithm>
 #include <bit>
 
-namespace gctail::unified {
+namespace gctail {
 namespace {
 
 constexpr std::int64_t kWindow = 32;
@@ -52,4 +52,4 @@ void GcIds::settle(EventSink& sink) {
   }
 }
 
-}  // namespace gctail::unified
+}  // namespace gctail
