@@ -4,7 +4,7 @@ find_package(GTest CONFIG QUIET)
 option(GCTAIL_TESTS "Build the tests (on where GoogleTest is installed)" ${GTest_FOUND})
 option(GCTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GCTAIL_FUZZ "Build the libFuzzer targets; needs clang and GCTAIL_SANITIZE" OFF)
-option(GCTAIL_UNITY "Compile each folder as one unit" OFF)
+option(GCTAIL_UNITY "Compile each folder as one unit" ON)
 option(GCTAIL_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -29,8 +29,8 @@ if(GCTAIL_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# The standard headers cost more to compile and to lint than most files do, so a folder is one unit. That takes a third
-# of the time, and lets the compiler inline across a parser's files. File-local names must differ within a folder.
+# The standard headers cost more to compile and to lint than most files do, so a folder is one unit. That halves
+# the time, and lets the compiler inline across a parser's files. File-local names must differ within a folder.
 function(gctail_unite_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GCTAIL_UNITY} UNITY_BUILD_MODE GROUP)
   # g++ takes an included source for a header, where a class with a file-local member would be a mistake.
