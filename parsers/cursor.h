@@ -62,9 +62,12 @@ class Cursor {
 
   std::optional<std::int64_t> integer() {
     const char* next = at_;
-    std::uint64_t value = 0;
-    for (; next != end_ && is_digit(*next); ++next) value = value * 10 + static_cast<std::uint64_t>(*next - '0');
-    if (next == at_ || next - at_ > kMaxDigits || value > kMaxQuantity) return std::nullopt;
+    if (next == end_ || digit_at(next) > 9) return std::nullopt;
+    std::uint64_t value = digit_at(next);
+    while (++next != end_ && digit_at(next) <= 9) {
+      value = value * 10 + digit_at(next);
+      if (value > kMaxQuantity) return std::nullopt;
+    }
     at_ = next;
     return static_cast<std::int64_t>(value);
   }
@@ -85,8 +88,10 @@ class Cursor {
   std::optional<Bytes> size() { return quantity<&Cursor::size_unit>(); }
 
  private:
-  static constexpr int kMaxDigits = 18;
   static constexpr std::int64_t kBillion = 1'000'000'000;
+
+  // Above 9 for any other byte.
+  static std::uint64_t digit_at(const char* byte) { return static_cast<unsigned char>(*byte) - std::uint64_t{'0'}; }
 
   // Eight bytes at a time: fields are too short to repay a call to memchr.
   const char* find(char wanted) const {

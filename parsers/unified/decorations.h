@@ -30,6 +30,7 @@ enum class Topic : std::uint8_t {
 
 struct Prefix {
   std::size_t size = 0;
+  std::size_t head_size = 0;
   Level level = Level::unstated;
   Topic topic = Topic::untagged;
   std::string_view tags;  // with their padding
@@ -54,6 +55,9 @@ class Decorations {
     // What passes for other tags after the known head may be more fields of a longer one.
     return (fits_layout(line) && read_tail(line, prefix) && prefix.topic != Topic::other) || read_anew(line, prefix);
   }
+
+  // Whether the head differs from the last one in digits alone. It then counts as read.
+  bool fits_layout(std::string_view line);
 
   // For the line that was last read, if that has a prefix.
   const Head& head(std::string_view line) {
@@ -85,7 +89,6 @@ class Decorations {
 
   static Level read_level(Cursor& cursor);
   static Topic topic_of(std::string_view tags);
-  bool fits_layout(std::string_view line);
   bool read_tail(std::string_view line, Prefix& prefix) const;
   bool read_anew(std::string_view line, Prefix& prefix);
   std::optional<Nanos> decode_time(std::string_view text);
@@ -172,6 +175,7 @@ inline bool Decorations::read_tail(std::string_view line, Prefix& prefix) const 
     prefix.topic = topic_of(tags);
   }
   if (!cursor.eat(' ') && !cursor.done()) return false;
+  prefix.head_size = layout_.size;
   prefix.size = layout_.size + line.size() - cursor.left();
   prefix.distinctive = layout_.distinctive || prefix.level != Level::unstated || prefix.topic == Topic::gc;
   return true;

@@ -31,20 +31,26 @@ void read_generation_letter(Cursor& cursor, Line& line) {
   cursor.advance(3);
 }
 
-// Takes "GC(12) y:   " off a message.
-void read_lead(std::string_view message, Line& line) {
-  Cursor cursor(message);
-  const auto id = cursor.eat("GC(") ? cursor.integer() : std::nullopt;
-  if (id && cursor.eat(')') && (cursor.eat(' ') || cursor.done())) {
-    line.at.gc_id.emplace(*id);
-    if (cursor.peek(1) == ':') read_generation_letter(cursor, line);
-  } else {
-    cursor = Cursor(message);
-  }
+// Takes "y:   " off what follows the GC id.
+void read_message(Cursor cursor, Line& line) {
+  if (line.at.gc_id && cursor.peek(1) == ':') read_generation_letter(cursor, line);
   const std::size_t indented = cursor.left();
   cursor.skip_spaces();
   line.indent = indented - cursor.left();
   line.message = cursor.rest();
+}
+
+// Takes "GC(12) y:   " off a message, and gives the size of the "GC(12) ".
+std::size_t read_lead(std::string_view message, Line& line) {
+  Cursor cursor(message);
+  const auto id = cursor.eat("GC(") ? cursor.integer() : std::nullopt;
+  if (id && cursor.eat(')') && (cursor.eat(' ') || cursor.done())) {
+    line.at.gc_id = *id;
+  } else {
+    cursor = Cursor(message);
+  }
+  read_message(cursor, line);
+  return message.size() - cursor.left();
 }
 
 class Discard final : public SinkFor<Discard> {
@@ -68,7 +74,18 @@ bool UnifiedParser::claims(std::string_view text) {
   return outcome == Outcome::parsed || (outcome == Outcome::ignored && line.at.gc_id);
 }
 
-Outcome UnifiedParser::parse(std::string_view text, EventSink& sink) {
+// Flattened: the steps that every line takes cost less than the calls between them.
+[[gnu::flatten]] Outcome UnifiedParser::parse(std::string_view text, EventSink& sink) {
+  Prefix prefix;
+  if (!known_lead_.fits(text, prefix) || !decorations_.fits_layout(text)) return parse_anew(text, sink);
+  if (prefix.tags.starts_with(kStatisticsTags)) return Outcome::ignored;
+  Line line(prefix, sink);
+  line.at.gc_id = known_lead_.gc_id();
+  read_message(Cursor(text.substr(known_lead_.size())), line);
+  return dispatch(text, line);
+}
+
+[[gnu::noinline]] Outcome UnifiedParser::parse_anew(std::string_view text, EventSink& sink) {
   const Outcome outcome = parse_whole(text, sink);
   return outcome == Outcome::foreign && foreign_lines_left_ == 0 ? parse_end(text, sink) : outcome;
 }
@@ -87,8 +104,8 @@ Outcome UnifiedParser::parse_end(std::string_view text, EventSink& sink) {
   return is_next ? parse_whole(text.substr(first), sink) : Outcome::foreign;
 }
 
-// Flattened: the steps that every line takes cost less than the calls between them.
 [[gnu::flatten]] Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
+  known_lead_.forget();
   Prefix prefix;
   if (!decorations_.read(text, prefix)) return Outcome::foreign;
   if (prefix.topic == Topic::other) {
@@ -105,7 +122,8 @@ Outcome UnifiedParser::parse_end(std::string_view text, EventSink& sink) {
   if (prefix.tags.starts_with(kStatisticsTags)) return Outcome::ignored;
 
   Line line(prefix, sink);
-  read_lead(text.substr(prefix.size), line);
+  const std::size_t id_size = read_lead(text.substr(prefix.size), line);
+  if (line.at.gc_id) known_lead_.remember(text, prefix, prefix.size + id_size, *line.at.gc_id);
   return prefix.topic == Topic::blank ? read_unlisted(text, line, true) : dispatch(text, line);
 }
 

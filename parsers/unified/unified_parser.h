@@ -14,6 +14,7 @@
 
 #include "parsers/format_parser.h"
 #include "parsers/unified/decorations.h"
+#include "parsers/unified/known_lead.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
@@ -37,6 +38,7 @@ class UnifiedParser {
 
  private:
   Outcome parse_whole(std::string_view text, EventSink& sink);
+  Outcome parse_anew(std::string_view text, EventSink& sink);
   Outcome parse_end(std::string_view text, EventSink& sink);
   Outcome dispatch(std::string_view text, Line& line);
   void stamp(std::string_view text, Line& line, bool follow);
@@ -47,6 +49,7 @@ class UnifiedParser {
   // A message under other tags may go on for lines without a prefix, and quote anything there.
   std::int64_t foreign_lines_left_ = 0;
   Decorations decorations_;
+  KnownLead known_lead_;
 };
 
 }  // namespace gctail::unified
