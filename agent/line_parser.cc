@@ -1,15 +1,6 @@
 #include "agent/line_parser.h"
 
 namespace gctail {
-namespace {
-
-struct Discard final : SinkFor<Discard> {
-  template <class Event>
-  void handle(const Event& /*event*/) {}
-};
-
-}  // namespace
-
 Outcome drop_line(const LogParser& parser, std::string_view head, EventSink& sink) {
   Discard discard;
   const Outcome outcome = LogParser(parser).parse(head, discard);

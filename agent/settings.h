@@ -10,7 +10,7 @@
 namespace gctail {
 
 inline constexpr std::string_view kPausesNotLogged =
-    "this ZGC log has no pause lines, so pause metrics are left out; log with -Xlog:gc* to get them";
+    "this log has no pause lines, so pause metrics are left out; log with -Xlog:gc* to get them";
 
 // The configuration file with the flags laid over it, and the agent's paths added. Throws config::Error.
 config::Config configuration_of(const Invocation& call);

@@ -14,6 +14,7 @@ void update(std::optional<T>& gauge, const std::optional<T>& value) {
 
 void Fold::handle(const Pause& pause) {
   const Moment end = observe(pause.at, pause.stamped_at_start ? pause.duration : 0);
+  totals_.run.has_paused = true;
   totals_.run.logs_pauses |= !pause.from_safepoint;
   totals_.collections[pause.kind].add(pause.cause, counted(1));
   if (counting()) totals_.pauses[pause.kind].observe(totals_.pause_bounds, pause.duration);
@@ -67,6 +68,7 @@ void Fold::handle(const Workers& workers) {
 }
 
 void Fold::handle(const Regions& regions) {
+  if (regions.area == Area::eden) note_sign_of_pause();
   totals_.run.regions_before[regions.area] = regions.before;
   totals_.run.regions_after[regions.area] = regions.after;
 }
@@ -101,6 +103,7 @@ void Fold::handle(const Stall& stall) {
 
 void Fold::handle(const Safepoint& safepoint) {
   const Moment end = observe(safepoint.at);
+  if (safepoint.for_gc) note_sign_of_pause();
   add(totals_.gc_safepoint_time, safepoint.for_gc ? safepoint.duration : 0);
   add(totals_.other_safepoint_time, safepoint.for_gc ? 0 : safepoint.duration);
   if (safepoint.reach) {

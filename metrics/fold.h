@@ -57,6 +57,7 @@ class Fold final : public SinkFor<Fold> {
     if (amount) total = saturating_add(total.value_or(0), counted(*amount));
   }
 
+  void note_sign_of_pause() { totals_.run.signs_of_pauses = saturating_add(totals_.run.signs_of_pauses, 1); }
   // Notes an event that ended `length` after its stamp, and says when that was.
   Moment observe(const Stamp& at, Nanos length = 0);
   std::optional<Nanos> stated_time(const Stamp& at) const;

@@ -29,9 +29,11 @@ std::optional<Nanos> Totals::time_of(const Moment& moment) const {
 }
 
 bool Totals::can_see_pauses() const {
-  if (run.identity.collector != Collector::zgc || !run.has_cycled) return true;
-  // Pauses in uncounted history leave their cause in the tally, at 0.
-  return collections[PauseKind::cycle].begin() != collections[PauseKind::cycle].end();
+  // More than the lines of one collection, which come before its pause.
+  constexpr std::int64_t kEnoughSigns = 3;
+  const bool must_have_paused =
+      (run.identity.collector == Collector::zgc && run.has_cycled) || run.signs_of_pauses >= kEnoughSigns;
+  return run.has_paused || !must_have_paused;
 }
 
 }  // namespace gctail

@@ -55,8 +55,10 @@ struct Run {
 
   Identity identity;
   bool begun = false;
+  bool has_paused = false;
   bool logs_pauses = false;  // in lines of their own, not as safepoints
   bool has_cycled = false;
+  std::int64_t signs_of_pauses = 0;  // GC safepoints and region counts, which only a pause gives
   EnumMap<Area, Usage> memory;
   std::optional<Bytes> live;
   EnumMap<Area, Total> regions_before;
@@ -72,8 +74,10 @@ struct Run {
   void fields(Archive& archive) {
     archive("identity", identity);
     archive("begun", begun);
+    archive("has_paused", has_paused);
     archive("logs_pauses", logs_pauses);
     archive("has_cycled", has_cycled);
+    archive("signs_of_pauses", signs_of_pauses);
     archive("memory", memory);
     archive("live", live);
     archive("regions_before", regions_before);
@@ -94,7 +98,7 @@ struct Totals {
   void end_run(bool counts_as_restart);
 
   std::optional<Nanos> time_of(const Moment& moment) const;
-  // False for ZGC under bare -Xlog:gc, where "no pauses" would be a lie.
+  // False for ZGC under bare -Xlog:gc, or any collector under -Xlog:safepoint alone, where "no pauses" would be a lie.
   bool can_see_pauses() const;
 
   Run run;

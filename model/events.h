@@ -316,4 +316,9 @@ class SinkFor : public EventSink {
   }
 };
 
+struct Discard final : SinkFor<Discard> {
+  template <class Event>
+  void handle(const Event& /*event*/) {}
+};
+
 }  // namespace gctail

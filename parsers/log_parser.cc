@@ -44,6 +44,27 @@ class FirstLine final : public SinkFor<FirstLine> {
   EventSink& sink_;
 };
 
+struct WorkSpotter final : SinkFor<WorkSpotter> {
+  template <class Event>
+  void handle(const Event& /*event*/) {
+    seen |= std::is_same_v<Event, JvmStart> || std::is_same_v<Event, Pause> || std::is_same_v<Event, Concurrent>;
+  }
+
+  bool seen = false;
+};
+
+// A change of format is a restart and forgets the heap's size, so a stray line is not enough: it takes a JVM's start or
+// a collection. A format that shows neither in one line is spoken by no application.
+template <class Parser>
+bool shows_another_jvm(std::string_view line) {
+  if (Parser::kFormat != Format::unified && Parser::kFormat != Format::legacy) return true;
+  Parser trial;
+  WorkSpotter work;
+  trial.parse(line, work);
+  trial.flush(work);
+  return work.seen || trial.in_pause({});
+}
+
 }  // namespace
 
 Outcome LogParser::parse(std::string_view line, EventSink& sink) {
@@ -57,6 +78,7 @@ Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink)
   Outcome outcome = Outcome::foreign;
   any_format(parser_, [&]<class Parser>(std::type_identity<Parser> /*type*/) {
     if (Parser::kFormat == previous || !Parser::claims(line)) return false;
+    if (previous != Format::unknown && !shows_another_jvm<Parser>(line)) return false;
     flush(sink);
     replaces_a_run_ = introduced_ ? previous != Format::unknown : replaces_a_run_;
     parser_.emplace<Parser>();

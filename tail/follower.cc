@@ -176,6 +176,8 @@ bool Follower::Impl::try_survey() {
   }
   const Listing listing = family_.list();
   status_.exists = !listing.members.empty();
+  status_.has_live_file =
+      std::ranges::any_of(listing.members, [](const Member& member) { return member.place.role != Role::archive; });
   status_.problem = listing.problem;
   if (!listing.is_usable) {
     is_blocked_ = true;

@@ -37,6 +37,7 @@ enum class Start : std::uint8_t {
 struct FollowStatus {
   bool readable = false;             // a file of the family is open and the last attempt had no error
   bool exists = false;               // some file of the family exists
+  bool has_live_file = false;        // and is not an archive
   std::string problem;               // empty, or one sentence that names path and cause; absence is no problem
   std::int64_t lag_bytes = 0;        // on disk and not yet read
   std::optional<WallTime> modified;  // of the live file

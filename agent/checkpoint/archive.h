@@ -153,7 +153,7 @@ class Loader {
   }
   template <class T>
   static void load(const Member& member, std::optional<T>& value) {
-    if (!member.json.is_null()) load(member, value.emplace());
+    if (!member.json.is_null()) load(member, value.emplace(T{}));
   }
   template <class T, std::size_t Size>
   static void load(const Member& member, std::array<T, Size>& list) {

@@ -44,6 +44,14 @@ std::string Encoder::finish() && {
   return std::move(text_);
 }
 
+std::string encode(const FleetRecord& fleet) {
+  Encoder encoder;
+  for (const SourceRecord& source : fleet.sources) encoder.add(source);
+  for (const JvmRecord& jvm : fleet.jvms) encoder.add(jvm);
+  for (const DormantLog& log : fleet.dormant) encoder.add(log);
+  return std::move(encoder).finish();
+}
+
 FleetRecord decode(std::string_view text) {
   if (text.empty()) throw Damaged("it is empty");
   Cursor cursor(text);

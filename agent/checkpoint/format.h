@@ -1,7 +1,7 @@
 // The checkpoint as text.
 //
 // Constraints: position, parser state and totals must change together; every later release must read it; it is written
-// before each scrape, for up to 1,000 JVMs. So it is one file of JSON lines, of 3 to 6 kB for each JVM:
+// before each scrape, for up to 1,000 JVMs. So it is one file of JSON lines, of 4 to 7 kB for each JVM:
 //
 //   {"gctail_checkpoint":1}
 //   {"source":{...}}            for each configured path
@@ -34,6 +34,9 @@ class Encoder {
  private:
   std::string text_;
 };
+
+// For records that are all at hand; the agent adds its own one at a time.
+std::string encode(const FleetRecord& fleet);
 
 // Throws an exception derived from std::runtime_error that says what is wrong with `text`.
 FleetRecord decode(std::string_view text);

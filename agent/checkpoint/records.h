@@ -106,6 +106,7 @@ struct DormantLog {
   Nanos modified = 0;
   std::optional<tail::FollowerState> position;  // empty where it was never opened: all of it is history
   std::optional<Identity> identity;
+  std::vector<Stream> streams;  // only where it stopped in the middle of a pause
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -114,13 +115,14 @@ struct DormantLog {
     archive("modified", modified);
     archive("position", position);
     archive("identity", identity);
+    archive("streams", streams);
   }
 };
 
 // A source that has been scanned, so that any file not on record is new.
 struct SourceRecord {
   std::string path;
-  Nanos horizon = 0;  // but for files older than this, which a scan could not list
+  Nanos horizon = 0;  // but for files from up to this time, which a scan could not list or has lost sight of
 
   template <class Archive>
   void fields(Archive& archive) {

@@ -114,8 +114,9 @@ class EventLoop {
   void await_standard_input() {
     if (awaits_standard_input_ || !fleet().reads_standard_input()) return;
     awaits_standard_input_ = true;
-    error_code ignored;  // what cannot be waited on is read by the timer
-    if (!standard_input_.is_open()) standard_input_.assign(dup(STDIN_FILENO), ignored);
+    error_code error;
+    // What cannot be waited on is read by the timer.
+    if (!standard_input_.is_open() && standard_input_.assign(dup(STDIN_FILENO), error)) return;
     when_readable(standard_input_, [this] {
       awaits_standard_input_ = false;
       fleet().on_standard_input();

@@ -1,6 +1,7 @@
 #include "agent/fleet/fleet.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "agent/checkpoint/format.h"
@@ -15,6 +16,28 @@ namespace {
 constexpr std::size_t kThoroughChecksPerTick = 32;
 // After a scan, the next waits this many times as long as it took.
 constexpr Nanos kScanRest = 20;
+
+// An unquoted gc.log* names each archive, and each would be read again as a JVM of its own.
+std::vector<config::Source> distinct_sources(const std::vector<config::Source>& sources) {
+  std::vector<std::string> families;
+  families.reserve(sources.size());
+  for (const config::Source& source : sources) {
+    families.push_back(is_literal(source.path) ? absolute_path(source.path) : "");
+  }
+  std::vector<config::Source> distinct;
+  for (std::size_t i = sources.size(); i-- > 0;) {
+    const std::string path = std::exchange(families[i], {});
+    const auto owner = std::ranges::find_if(families, [&](const auto& other) { return is_archive_of(path, other); });
+    if (owner == families.end()) {
+      families[i] = path;
+      distinct.push_back(sources[i]);
+    } else {
+      log::warn("this file is already read as part of another log", {{"path", path}, {"log", *owner}});
+    }
+  }
+  std::ranges::reverse(distinct);
+  return distinct;
+}
 
 }  // namespace
 
@@ -38,12 +61,18 @@ void Fleet::reconfigure(config::Config config) {
 }
 
 void Fleet::arrange(const std::vector<SourceRecord>& known, Jvms orphans) {
-  bool rebucketed = false;
-  for (const config::Source& settings : roster_.config.sources) {
+  for (const config::Source& settings : distinct_sources(roster_.config.sources)) {
     const auto record = std::ranges::find(known, absolute_path(settings.path), &SourceRecord::path);
     sources_.push_back(
         std::make_unique<Source>(roster_, settings, record == known.end() ? std::nullopt : std::optional(*record)));
-    rebucketed |= sources_.back()->adopt(orphans);
+  }
+
+  // A source that is named goes before a glob that also matches its file, even where the glob had it first.
+  const auto globs = std::ranges::stable_partition(sources_, &Source::is_named).begin();
+  bool rebucketed = false;
+  for (const auto group : {std::span(sources_.begin(), globs), std::span(globs, sources_.end())}) {
+    for (const auto& source : group) rebucketed |= source->adopt(orphans);
+    for (const auto& source : group) source->scan(orphans);
   }
   if (rebucketed) {
     log::warn("the buckets have changed; earlier pauses keep their count and sum, in the nearest bucket above");
@@ -51,9 +80,6 @@ void Fleet::arrange(const std::vector<SourceRecord>& known, Jvms orphans) {
   std::erase_if(roster_.dormant, [&](const auto& entry) {
     return std::ranges::none_of(sources_, [&](const auto& source) { return source->path() == entry.second.source; });
   });
-  // A path that is named goes before a glob that also matches it.
-  std::ranges::stable_partition(sources_, [](const auto& source) { return !source->is_glob(); });
-  for (const auto& source : sources_) source->scan(orphans);
 
   standard_input_ = nullptr;
   for_each_jvm([&](Jvm& jvm) {
@@ -64,7 +90,8 @@ void Fleet::arrange(const std::vector<SourceRecord>& known, Jvms orphans) {
 
 void Fleet::scan(bool only_if_wanted) {
   const Nanos start = steady_now();
-  if (start < next_scan_) return;
+  const bool has_room = roster_.runnable.empty() && std::ranges::any_of(sources_, &Source::left_files_waiting);
+  if (start < next_scan_ && !has_room) return;
   Jvms none;
   bool scanned = false;
   for (const auto& source : sources_) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "agent/clock.h"
+#include "agent/fleet/naming.h"
 #include "agent/log.h"
 
 namespace gctail {
@@ -11,6 +13,8 @@ namespace {
 constexpr std::size_t kBytesPerTurn = std::size_t{256} * 1024;  // about a third of a millisecond
 // A JVM writes the lines that close a collection within microseconds of each other.
 constexpr Nanos kQuiet = 250 * kMillisecond;
+// The live name is missing for a moment at each rotation.
+constexpr Nanos kRotationAllowance = 2 * kSecond;
 
 std::int64_t pause_serial(const Totals& totals) {
   std::int64_t serial = totals.restarts;
@@ -24,6 +28,7 @@ FollowedLog::FollowedLog(Roster& roster, LogRecord record, Opening opening, std:
     : Listener(roster.watcher),
       roster_(roster),
       family_(std::move(record.family)),
+      resolved_family_(resolved_path(family_)),
       input_(open_input(family_, record.position, opening.start, roster.config.limits.max_line_bytes)),
       streams_(std::move(record.streams)),
       open_pause_(record.open_pause),
@@ -34,13 +39,19 @@ FollowedLog::FollowedLog(Roster& roster, LogRecord record, Opening opening, std:
   } else {
     unflushed_since_ = 0;
   }
-  roster_.open_families.insert(family_);
+  roster_.open_families.insert({family_, resolved_family_});
   roster_.has_unsaved_changes = true;
 }
 
 FollowedLog::~FollowedLog() {
-  roster_.open_families.erase(roster_.open_families.find(family_));
+  for (const std::string& name : {family_, resolved_family_})
+    roster_.open_families.erase(roster_.open_families.find(name));
   roster_.has_unsaved_changes = true;
+}
+
+bool FollowedLog::is_present() const {
+  if (status().has_live_file || has_living_writer_) return true;
+  return status().exists && status().modified > wall_now() - kRotationAllowance;
 }
 
 bool FollowedLog::poll(const Destination& destination) {

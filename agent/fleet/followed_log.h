@@ -34,15 +34,16 @@ class FollowedLog final : private Watcher::Listener {
 
   const std::string& family() const { return family_; }
   const tail::FollowStatus& status() const { return input_->status(); }
-  // A deleted log is still there for as long as its JVM goes on writing to it.
-  bool is_present() const { return status().exists || has_living_writer_; }
+  // There is a file that a JVM may write to. Archives alone are not one, unless they still grow.
+  bool is_present() const;
   bool is_up() const { return is_present() && status().readable; }
   bool is_catching_up() const { return catching_up_; }
   bool is_polled() const { return !is_watched() || unannounced_reads_ >= kSilenceProof; }
   // inotify has shown a write, and no close since.
   bool has_living_writer() const { return has_living_writer_; }
   std::optional<Nanos> paused_since() const { return open_pause_ ? open_pause_->since : std::nullopt; }
-  LogRecord save() const { return {family_, input_->save(), streams_, open_pause_}; }
+  std::optional<tail::FollowerState> position() const { return input_->save(); }
+  LogRecord save() const { return {family_, position(), streams_, open_pause_}; }
 
  private:
   // One read that inotify did not announce is a race with the timer; this many in a row are a silent filesystem.
@@ -59,6 +60,7 @@ class FollowedLog final : private Watcher::Listener {
 
   Roster& roster_;
   std::string family_;
+  std::string resolved_family_;
   std::unique_ptr<Input> input_;
   std::vector<Stream> streams_;
   std::optional<OpenPause> open_pause_;

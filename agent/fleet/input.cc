@@ -64,7 +64,7 @@ class StandardInput final : public Input {
 
  private:
   tail::Framer framer_;
-  tail::FollowStatus status_{.readable = true, .exists = true, .files = {"standard input"}};
+  tail::FollowStatus status_{.readable = true, .exists = true, .has_live_file = true, .files = {"standard input"}};
 };
 
 }  // namespace

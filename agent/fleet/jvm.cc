@@ -9,10 +9,11 @@
 
 namespace gctail {
 
-Jvm::Jvm(Roster& roster, JvmOrigin origin) : roster_(roster), origin_(std::move(origin)) {}
+Jvm::Jvm(Roster& roster, JvmOrigin origin) : roster_(roster), origin_(std::move(origin)) { roster_.jvms.insert(this); }
 
-Jvm::Jvm(Roster& roster, JvmRecord record)
-    : roster_(roster), origin_(std::move(record.origin)), totals_(std::move(record.totals)), withheld_(true) {
+Jvm::Jvm(Roster& roster, JvmRecord record) : Jvm(roster, std::move(record.origin)) {
+  totals_ = std::move(record.totals);
+  withheld_ = true;
   for (Capture& label : record.labels) labels_[label.name] = std::move(label.value);
   constexpr Opening kResume{.predates_agent = true};
   for (LogRecord& log : record.logs) logs_.push_back(open(std::move(log), kResume));
@@ -21,6 +22,7 @@ Jvm::Jvm(Roster& roster, JvmRecord record)
 
 Jvm::~Jvm() {
   release_labels();
+  roster_.jvms.erase(this);
   std::erase(roster_.runnable, this);
   roster_.has_unsaved_changes = true;
 }
@@ -30,6 +32,7 @@ bool Jvm::configure(const config::Source& source, JvmOrigin origin, bool named) 
   origin_ = std::move(origin);
   base_labels_ = labels_of(roster_.config, source, origin_);
   origin_.slot = std::clamp<std::int64_t>(origin_.slot, 1, kMaxQuantity);
+  if (in_slot(base_labels_, origin_.slot)["jvm"] != labels_["jvm"]) origin_.slot = 1;  // it has been renamed
   while (roster_.labels_in_use.contains(labels_ = in_slot(base_labels_, origin_.slot))) ++origin_.slot;
   holds_labels_ = roster_.labels_in_use.insert(labels_).second;
 
@@ -68,20 +71,19 @@ void Jvm::set_safepoint_log(const std::string& family, Opening opening) {
 
 void Jvm::retire_logs() {
   while (!logs_.empty()) retire_first_log();
-}
-
-void Jvm::drop_logs() {
-  logs_.clear();
   safepoint_log_.reset();
 }
 
 void Jvm::retire_first_log() {
   const FollowedLog& log = *logs_.front();
+  LogRecord saved = log.save();
+  if (!saved.open_pause) saved.streams.clear();
   roster_.dormant[log.family()] = {.family = log.family(),
                                    .source = origin_.source,
                                    .modified = log.status().modified.value_or(0),
-                                   .position = log.save().position,
-                                   .identity = totals_.run.identity};
+                                   .position = std::move(saved.position),
+                                   .identity = totals_.run.identity,
+                                   .streams = std::move(saved.streams)};
   logs_.pop_front();
 }
 
@@ -129,7 +131,7 @@ Destination Jvm::safepoint_destination(Nanos now) {
 void Jvm::check(Nanos now, bool thorough) {
   if (!logs_.empty()) logs_.front()->check(gc_destination(now), thorough);
   if (safepoint_log_) safepoint_log_->check(safepoint_destination(now), thorough);
-  if (!logs_.empty() && logs_.back()->is_present()) {
+  if (is_present()) {
     missing_since_.reset();
   } else if (!missing_since_) {
     missing_since_ = now;
@@ -157,8 +159,8 @@ bool Jvm::has_series() const {
          !logs_.front()->status().problem.empty();
 }
 
-bool Jvm::has_expired(Nanos now) const {
-  if (named_ || is_catching_up() || logs_.size() > 1) return false;
+bool Jvm::has_expired(Nanos now, bool stands_in) const {
+  if ((named_ && !stands_in) || is_catching_up() || logs_.size() > 1) return false;
   const config::Discovery& limits = roster_.config.discovery;
   if (missing_since_) return now - *missing_since_ >= limits.deleted_grace.count();
   if (logs_.empty() || limits.idle_timeout == config::Duration::zero()) return false;
@@ -169,11 +171,11 @@ bool Jvm::has_expired(Nanos now) const {
 JvmView Jvm::view(Nanos now) const {
   SourceState source{.up = !logs_.empty() && logs_.front()->is_up()};
   for (const auto& log : logs_) source.lag += log->status().lag_bytes;
-  if (safepoint_log_) source.up &= safepoint_log_->is_up();
 
-  const auto since = logs_.empty() ? std::nullopt : logs_.front()->paused_since();
+  const auto since = source.up ? logs_.front()->paused_since() : std::nullopt;
   const Nanos limit = roster_.config.metrics.pause_in_progress_limit.count();
   if (since && *since <= now && *since >= now - limit) source.pause_in_progress = now - *since;
+  if (safepoint_log_) source.up &= safepoint_log_->is_up();
   return {.labels = &labels_, .totals = &totals_, .source = source, .configured_heap_max = configured_heap_max_};
 }
 

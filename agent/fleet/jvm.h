@@ -14,7 +14,7 @@ namespace gctail {
 class Jvm {
  public:
   // Successors beyond this many stay unopened until their turn is near, which bounds descriptors.
-  static constexpr std::size_t kMaxQueuedLogs = 16;
+  static constexpr std::size_t kMaxQueuedLogs = 64;
 
   Jvm(Roster& roster, JvmOrigin origin);
   Jvm(Roster& roster, JvmRecord record);
@@ -23,7 +23,7 @@ class Jvm {
   ~Jvm();
 
   // Takes its labels and settings from `source`, with the first free slot if its own is taken. A `named` JVM has
-  // series before its log shows a GC line, and never expires. True where the buckets of earlier counts changed.
+  // series before its log shows a GC line. True where the buckets of earlier counts changed.
   bool configure(const config::Source& source, JvmOrigin origin, bool named);
   void release_labels();
 
@@ -32,8 +32,6 @@ class Jvm {
   void set_safepoint_log(const std::string& family, Opening opening);
   // Closes the logs unread, keeping their positions.
   void retire_logs();
-  // Closes the logs and forgets them.
-  void drop_logs();
 
   void wake();
   // Reads for one turn, and asks for another if more is waiting.
@@ -53,7 +51,9 @@ class Jvm {
   bool is_polled() const;
   // Not while a restored JVM is behind what may have been scraped, nor for a discovered file that is no GC log.
   bool has_series() const;
-  bool has_expired(Nanos now) const;
+  // A named JVM expires only where another of its source `stands_in` for it.
+  bool has_expired(Nanos now, bool stands_in) const;
+  bool is_present() const { return !logs_.empty() && logs_.back()->is_present(); }
   JvmView view(Nanos now) const;
   JvmRecord save() const;
 

@@ -6,6 +6,7 @@
 #include "agent/fleet/input.h"
 #include "exporters/text.h"
 #include "parsers/cursor.h"
+#include "tail/family.h"
 #include "tail/stem.h"
 
 namespace gctail {
@@ -55,13 +56,26 @@ std::string default_name(const std::string& source_path, const tail::Match& matc
 }  // namespace
 
 std::string absolute_path(const std::string& path) {
-  if (path == kStandardInput) return path;
+  if (path == kStandardInput || path == "/dev/stdin") return std::string(kStandardInput);
   std::filesystem::path absolute;
   // `..` stays, since it may follow a symbolic link.
   for (const auto& part : std::filesystem::absolute(path)) {
     if (part != ".") absolute /= part;
   }
   return absolute;
+}
+
+std::string resolved_path(const std::string& path) {
+  const std::filesystem::path file = path;
+  std::error_code error;
+  const std::filesystem::path folder = std::filesystem::weakly_canonical(file.parent_path(), error);
+  return error || !file.is_absolute() ? file : folder / file.filename();
+}
+
+bool is_archive_of(const std::string& path, const std::string& family) {
+  const std::size_t name_at = path.rfind('/') + 1;
+  return name_at > 0 && family.rfind('/') + 1 == name_at && family.compare(0, name_at, path, 0, name_at) == 0 &&
+         tail::Family(family).concerns(std::string_view(path).substr(name_at));
 }
 
 bool has_wildcard(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }

@@ -15,6 +15,10 @@ namespace gctail {
 
 // Absolute, so that one file has one name in a checkpoint and across sources.
 std::string absolute_path(const std::string& path);
+// With the links among its folders followed. The file's own name stays, since a family is known by it.
+std::string resolved_path(const std::string& path);
+// Whether `path` is one of the rotated files of the log `family`.
+bool is_archive_of(const std::string& path, const std::string& family);
 bool has_wildcard(std::string_view path);
 // Whether it names exactly one family.
 bool is_literal(const std::string& path);

@@ -27,6 +27,7 @@ struct Roster {
   std::multiset<std::string> open_families;
   std::map<std::string, DormantLog> dormant;  // by family
 
+  std::set<const Jvm*> jvms;
   std::deque<Jvm*> runnable;  // have something to read, in the order of their turns
   bool has_unsaved_changes = true;
 };

@@ -37,7 +37,6 @@ Source::Source(Roster& roster, config::Source settings, const std::optional<Sour
       literal_(is_literal(path())),
       skips_history_(!known && !settings_.from_start.value_or(roster.config.from_start)) {}
 
-// Whether the source stands for one JVM that should be there, and not for whatever turns up.
 bool Source::is_named() const {
   if (path().find('{') != std::string::npos) return false;
   return literal_ || !settings_.name.empty() || !has_wildcard(path());
@@ -70,6 +69,7 @@ void Source::scan(Jvms& orphans) {
   if (!settings_.safepoint_path.empty()) {
     for (const tail::Match& match : matches) safepoint_logs.insert(safepoint_family(origin_of(path(), match).captures));
   }
+  for (const tail::Match& match : matches) adopt_reader_of(match, orphans);
   std::size_t newer = matches.size();
   for (const tail::Match& match : matches) {
     const bool is_recent = --newer < roster_.config.limits.max_sources;
@@ -79,13 +79,15 @@ void Source::scan(Jvms& orphans) {
   // Alerting series exist before the first file does.
   if (jvms_.empty() && is_named()) add_jvm(origin_of(path(), pattern_.literal()), orphans);
   for (const auto& jvm : jvms_) {
-    jvm->set_safepoint_log(safepoint_family(jvm->origin().captures), opening_for({}, nullptr));
+    const tail::Start start = skips_history_ ? tail::Start::skip_history : tail::Start::from_start;
+    jvm->set_safepoint_log(safepoint_family(jvm->origin().captures), {start, has_backlog_});
   }
   if (reached_limit_ && !had_reached_limit) {
     log::warn("limits.max_sources is reached; further logs are not read", {{"path", path()}});
   }
   has_backlog_ &= left_files_waiting_;
   skips_history_ = false;
+  known_files_.reset();
 }
 
 std::vector<tail::Match> Source::find_matches() {
@@ -100,13 +102,20 @@ std::vector<tail::Match> Source::find_matches() {
   const std::string problem = found.problem.empty() && idle ? "no file matches " + path() + " yet" : found.problem;
   if (std::exchange(reported_problem_, problem) != problem && !problem.empty()) log::warn(problem);
 
-  if (found.problem.empty() || found.truncated) {
-    std::set<std::string_view> families;
-    for (const tail::Match& match : found.matches) families.insert(match.family_path);
-    std::erase_if(roster_.dormant,
-                  [&](const auto& entry) { return entry.second.source == path() && !families.contains(entry.first); });
-  }
+  if (found.problem.empty() || found.truncated) forget_unlisted(found.matches);
   return std::move(found.matches);
+}
+
+// Such a file may come back, with its volume or under a new name, so the horizon takes over from its record.
+void Source::forget_unlisted(const std::vector<tail::Match>& matches) {
+  std::set<std::string_view> families;
+  for (const tail::Match& match : matches) families.insert(match.family_path);
+  std::erase_if(roster_.dormant, [&](const auto& entry) {
+    const auto& [family, log] = entry;
+    if (log.source != path() || families.contains(family)) return false;
+    record_.horizon = std::max(record_.horizon, log.modified);
+    return true;
+  });
 }
 
 // Old files that this scan could not list must not pass for new ones when a later scan can.
@@ -118,54 +127,88 @@ void Source::note_truncation(const tail::Pattern::Expansion& found) {
 }
 
 void Source::consider(const tail::Match& match, bool is_recent, Jvms& orphans) {
-  if (adopt_reader_of(match, orphans) || roster_.open_families.contains(match.family_path)) return;
+  if (roster_.open_families.contains(match.family_path)) return;
   const auto entry = roster_.dormant.find(match.family_path);
-  const DormantLog* dormant = entry == roster_.dormant.end() ? nullptr : &entry->second;
-  if (dormant != nullptr && !literal_ && match.modified <= dormant->modified) return;
+  const bool is_new = entry == roster_.dormant.end();
+  if (!is_new) entry->second.source = path();
+  if (!is_new && !literal_ && match.modified <= entry->second.modified) return;
+  if (roster_.open_families.contains(resolved_path(match.family_path))) return;
 
-  const Opening opening = opening_for(match, dormant);
-  const bool is_history = opening.start == tail::Start::skip_history && (dormant == nullptr || !dormant->position);
-  const auto leave_unopened = [&](Nanos until_after) {
-    if (is_history) roster_.dormant[match.family_path] = {match.family_path, path(), until_after};
-  };
-  if (is_history && !is_recent && dormant == nullptr) {
-    leave_unopened(match.modified);
+  const auto known = is_new && !literal_ ? known_files().status_of(match.family_path) : KnownFiles::Status::unknown;
+  if (known == KnownFiles::Status::being_read) return;
+  const bool has_returned = is_new && (known == KnownFiles::Status::finished || is_past(match));
+
+  DormantLog log = is_new ? DormantLog{.family = match.family_path, .source = path()} : entry->second;
+  log.modified = match.modified;
+  const bool was_read = log.position.has_value();
+  const bool is_history = !was_read && (!is_new || skips_history_ || has_returned);
+  const tail::Start start = is_history ? tail::Start::skip_history : tail::Start::from_start;
+  const bool is_too_old = is_history && is_new && !is_recent;
+  const bool only_new = was_read || (has_returned && !skips_history_);
+  if (is_too_old ||
+      !passes_probe(log, labels_of(roster_.config, settings_, origin_of(path(), match)), start, only_new)) {
+    roster_.dormant[match.family_path] = std::move(log);
+    roster_.has_unsaved_changes = true;
     return;
   }
+  admit(match, std::move(log), start, was_read, orphans);
+}
 
+bool Source::is_past(const tail::Match& match) const {
+  return !literal_ && record_.horizon > 0 && (match.modified <= record_.horizon || birth_of(match) < record_.horizon);
+}
+
+const KnownFiles& Source::known_files() {
+  if (known_files_) return *known_files_;
+  KnownFiles& files = known_files_.emplace();
+  for (const auto& [family, log] : roster_.dormant) files.add(log.position, false);
+  for (const Jvm* jvm : roster_.jvms) {
+    for (const auto& log : jvm->logs()) files.add(log->position(), true);
+  }
+  return files;
+}
+
+// A file with labels of its own needs no probe: it has no series until it shows a GC line.
+bool Source::passes_probe(DormantLog& log, const Labels& labels, tail::Start start, bool only_new) const {
+  const bool matches_anything = has_wildcard(path()) || path().find('{') != std::string::npos;
+  const auto is_rival = [&](const auto& jvm) { return jvm->base_labels() == labels; };
+  const bool is_doubtful = only_new || (matches_anything && (is_named() || std::ranges::any_of(jvms_, is_rival)));
+  return literal_ || !is_doubtful || has_gc_line(log, start, only_new, roster_.config.limits.max_line_bytes);
+}
+
+void Source::admit(const tail::Match& match, DormantLog log, tail::Start start, bool was_read, Jvms& orphans) {
+  roster_.watcher.dispatch();  // the close of the last run's file may still be queued
   const JvmOrigin origin = origin_of(path(), match);
-  Jvm* jvm = find_vacancy(labels_of(roster_.config, settings_, origin), match, dormant != nullptr);
+  const bool is_history = start == tail::Start::skip_history;
+  Jvm* jvm = find_vacancy(labels_of(roster_.config, settings_, origin), match, was_read && log.identity);
   if (jvm == nullptr) jvm = add_jvm(origin, orphans);
   if (jvm == nullptr) {
-    leave_unopened(0);
+    // With no time on record, the next scan tries again.
+    if (is_history) roster_.dormant[log.family] = {.family = log.family, .source = path()};
     return;
   }
-  if (skips_history_) jvm->retire_logs();
+  if (skips_history_ && is_history) jvm->retire_logs();
   if (jvm->logs().size() > Jvm::kMaxQueuedLogs) {
     wants_scan_ = left_files_waiting_ = true;
     return;
   }
 
-  DormantLog saved;
-  if (dormant != nullptr) saved = std::move(roster_.dormant.extract(match.family_path).mapped());
-  jvm->append_log({.family = match.family_path, .position = saved.position}, opening, saved.identity);
-  log::debug("following a log", {{"jvm", jvm->labels().at("jvm")}, {"path", match.family_path}});
+  roster_.dormant.erase(log.family);
+  jvm->append_log({log.family, std::move(log.position), std::move(log.streams)}, {start, has_backlog_}, log.identity);
+  // The second log's position is not kept while the first lies dormant.
+  if (is_history || log.identity) {
+    jvm->set_safepoint_log(safepoint_family(origin.captures), {tail::Start::skip_history, has_backlog_});
+  }
+  gctail::log::debug("following a log", {{"jvm", jvm->labels().at("jvm")}, {"path", match.family_path}});
 }
 
-bool Source::adopt_reader_of(const tail::Match& match, Jvms& orphans) {
+void Source::adopt_reader_of(const tail::Match& match, Jvms& orphans) {
   auto jvm = take_first(orphans, [&](const Jvm& orphan) {
     return !orphan.logs().empty() && orphan.logs().back()->family() == match.family_path;
   });
-  if (!jvm) return false;
+  if (!jvm) return;
   jvm->configure(settings_, origin_of(path(), match), is_named());
   jvms_.push_back(std::move(jvm));
-  return true;
-}
-
-Opening Source::opening_for(const tail::Match& match, const DormantLog* dormant) const {
-  const bool unlisted_before = record_.horizon > 0 && match.modified > 0 && birth_of(match) < record_.horizon;
-  const bool is_history = dormant != nullptr ? !dormant->position : skips_history_ || unlisted_before;
-  return {.start = is_history ? tail::Start::skip_history : tail::Start::from_start, .predates_agent = has_backlog_};
 }
 
 // A JVM with these labels whose last run ended before the matched file began.
@@ -191,7 +234,7 @@ Jvm* Source::add_jvm(JvmOrigin origin, Jvms& orphans) {
   const Labels labels = labels_of(roster_.config, settings_, origin);
   auto jvm = take_first(orphans, [&](const Jvm& orphan) { return orphan.labels() == labels; });
   if (!jvm) jvm = std::make_unique<Jvm>(roster_, origin);
-  jvm->drop_logs();
+  jvm->retire_logs();
   jvm->configure(settings_, std::move(origin), is_named());
   if (jvm->origin().slot > 1) {
     log::info("another JVM has this name, so this one is numbered",
@@ -209,8 +252,10 @@ std::string Source::safepoint_family(const std::vector<Capture>& captures) const
 }
 
 void Source::expire(Nanos now) {
+  // After a rolling restart the running JVM is `app-2`, and `app` must not stay down beside it.
+  const bool one_runs = !literal_ && std::ranges::any_of(jvms_, &Jvm::is_present);
   std::erase_if(jvms_, [&](const std::unique_ptr<Jvm>& jvm) {
-    if (!jvm->has_expired(now)) return false;
+    if (!jvm->has_expired(now, one_runs && !jvm->is_present())) return false;
     if (jvm->has_series())
       log::info("the log is gone or idle; dropping its series", {{"jvm", jvm->labels().at("jvm")}});
     jvm->retire_logs();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "agent/fleet/jvm.h"
+#include "agent/fleet/probe.h"
 #include "tail/pattern.h"
 
 namespace gctail {
@@ -33,24 +34,30 @@ class Source final : private Watcher::Listener {
   const Jvms& jvms() const { return jvms_; }
   // Why the last scan found nothing, or not everything.
   const std::string& problem() const { return reported_problem_; }
-  bool is_glob() const { return !literal_; }
+  // It stands for one JVM that should be there, and not for whatever turns up.
+  bool is_named() const;
   bool wants_scan() const { return wants_scan_; }
   // No scan can find more.
   bool is_settled() const { return literal_ && !jvms_.empty() && settings_.safepoint_path.empty(); }
   // Files from before the agent's start still wait for their turn.
   bool has_backlog() const { return has_backlog_; }
+  // A JVM's queue of runs was full, so the next scan has more to admit.
+  bool left_files_waiting() const { return left_files_waiting_; }
   bool reached_limit() const { return reached_limit_; }
 
  private:
   bool concerns(std::string_view /*name*/) const override { return true; }
   void on_change(Change /*change*/) override { wants_scan_ = true; }
 
-  bool is_named() const;
   std::vector<tail::Match> find_matches();
   void note_truncation(const tail::Pattern::Expansion& found);
   void consider(const tail::Match& match, bool is_recent, Jvms& orphans);
-  bool adopt_reader_of(const tail::Match& match, Jvms& orphans);
-  Opening opening_for(const tail::Match& match, const DormantLog* dormant) const;
+  void forget_unlisted(const std::vector<tail::Match>& matches);
+  void adopt_reader_of(const tail::Match& match, Jvms& orphans);
+  bool is_past(const tail::Match& match) const;
+  const KnownFiles& known_files();
+  bool passes_probe(DormantLog& log, const Labels& labels, tail::Start start, bool only_new) const;
+  void admit(const tail::Match& match, DormantLog log, tail::Start start, bool was_read, Jvms& orphans);
   Jvm* find_vacancy(const Labels& labels, const tail::Match& match, bool was_dormant) const;
   Jvm* add_jvm(JvmOrigin origin, Jvms& orphans);
   std::string safepoint_family(const std::vector<Capture>& captures) const;
@@ -65,6 +72,7 @@ class Source final : private Watcher::Listener {
   bool left_files_waiting_ = false;
   bool wants_scan_ = false;
   bool reached_limit_ = false;
+  std::optional<KnownFiles> known_files_;  // during a scan, once needed
   std::string reported_problem_;
   Jvms jvms_;
 };

@@ -6,6 +6,7 @@
 #include <optional>
 #include <tuple>
 
+#include "agent/log.h"
 #include "agent/one_shot/file_reader.h"
 #include "tail/posix.h"
 
@@ -21,10 +22,13 @@ struct Survey final : SinkFor<Survey> {
   tail::FileInfo info;
   Stamp first;
   Stamp last;
+  std::int64_t events = 0;
   bool starts_run = false;
   bool has_safepoints = false;
   bool has_collections = false;
 
+  // A date on a collection places a file, so its head is enough. Any other file is read to its end.
+  bool has_seen_enough() const { return events >= 10'000 && first.time && has_collections; }
   bool is_stamped() const { return first.time || first.uptime || first.gc_id; }
   bool only_safepoints() const { return has_safepoints && !has_collections; }
 
@@ -47,7 +51,16 @@ struct Survey final : SinkFor<Survey> {
     note(event.at);
   }
 
+  bool has_same_events(const Survey& other) const {
+    const auto same = [&](Scale scale) {
+      return first.*scale == other.first.*scale && last.*scale == other.last.*scale;
+    };
+    return (first.time || first.uptime) && events == other.events && std::ranges::all_of(kScales, same);
+  }
+
   void note(const Stamp& at) {
+    if (has_seen_enough()) return;
+    ++events;
     for (const Scale scale : kScales) {
       if (!(at.*scale)) continue;
       if (!(first.*scale)) first.*scale = at.*scale;
@@ -56,12 +69,8 @@ struct Survey final : SinkFor<Survey> {
   }
 };
 
-// A date on a collection places a file, so its head is enough. Any other file is read to its end.
 void survey(Survey& file, std::size_t max_line_bytes) {
-  constexpr Bytes kHead = kMiB;
-  Bytes read = 0;
-  const ReadHooks hooks{
-      .on_progress = [&](Bytes bytes) { return (read += bytes) < kHead || !file.first.time || !file.has_collections; }};
+  const ReadHooks hooks{.on_progress = [&](Bytes) { return !file.has_seen_enough(); }};
   FileReader reader(max_line_bytes, file, hooks);
   reader.read(file.file);
   reader.finish();
@@ -107,6 +116,7 @@ std::vector<std::string> in_order(std::vector<Survey> files) {
   });
   if (scale && *scale != &Stamp::time) files = chain_runs(std::move(files), *scale);
   std::vector<std::string> names;
+  names.reserve(files.size());
   for (Survey& file : files) names.push_back(std::move(file.file));
   return names;
 }
@@ -127,25 +137,40 @@ bool is_second_log(const Survey& file, const std::vector<Survey>& all) {
 }  // namespace
 
 FileOrder order_files(const std::vector<std::string>& files, std::size_t max_line_bytes) {
+  if (files.size() == 1) return {.gc_logs = files};
   std::vector<Survey> surveys;
-  for (const std::string& file : files) {
-    const auto info = file == "-" ? std::nullopt : tail::info_of(file);
-    if (files.size() == 1 || !info || info->type != tail::FileType::regular) return {.gc_logs = files};
-    const auto is_same = [&](const Survey& other) {
+  std::vector<std::size_t> unplaced;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const auto info = files[i] == "-" ? std::nullopt : tail::info_of(files[i]);
+    if (!info || info->type != tail::FileType::regular) {
+      unplaced.push_back(i);
+      continue;
+    }
+    Survey file;
+    file.file = files[i];
+    file.info = *info;
+    survey(file, max_line_bytes);
+    const auto twin = std::ranges::find_if(surveys, [&](const Survey& other) {
       std::error_code ignored;
-      return other.info.id == info->id && std::filesystem::equivalent(other.file, file, ignored);
-    };
-    if (std::ranges::any_of(surveys, is_same)) continue;
-    Survey& added = surveys.emplace_back();
-    added.file = file;
-    added.info = *info;
-    survey(added, max_line_bytes);
+      return other.has_same_events(file) ||
+             (other.info.id == info->id && std::filesystem::equivalent(other.file, file.file, ignored));
+    });
+    if (twin == surveys.end()) {
+      surveys.push_back(std::move(file));
+    } else {
+      log::complain(file.file + " is the same log as " + twin->file + ", and is read once");
+    }
   }
 
   std::vector<Survey> gc_logs;
   std::vector<Survey> safepoint_logs;
   for (const Survey& file : surveys) (is_second_log(file, surveys) ? safepoint_logs : gc_logs).push_back(file);
-  return {in_order(std::move(gc_logs)), in_order(std::move(safepoint_logs))};
+  FileOrder order{in_order(std::move(gc_logs)), in_order(std::move(safepoint_logs))};
+  for (const std::size_t i : unplaced) {
+    order.gc_logs.insert(order.gc_logs.begin() + static_cast<std::ptrdiff_t>(std::min(i, order.gc_logs.size())),
+                         files[i]);
+  }
+  return order;
 }
 
 }  // namespace gctail

@@ -12,7 +12,7 @@ struct FileOrder {
   std::vector<std::string> safepoint_logs;  // hold only safepoints, from the same time as the GC logs
 };
 
-// A file named twice is listed once. Pipes can be read only once, so with one among them the given order stands.
+// A file and its copy are listed once. A pipe can be read only once, so it keeps the place that it was given.
 FileOrder order_files(const std::vector<std::string>& files, std::size_t max_line_bytes);
 
 }  // namespace gctail

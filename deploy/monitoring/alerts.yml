@@ -154,7 +154,8 @@ alerts:
     runbook: >-
       `evacuation` and `promotion` mean that survivors found no room, `concurrent_mode` and `degenerated` that a
       concurrent cycle finished too late. Both come before Full GCs: add heap, or start cycles earlier. After
-      `overhead_limit` or `out_of_memory`, a thread has probably had an OutOfMemoryError: restart the JVM.
+      `overhead_limit` or `out_of_memory`, a thread has probably had an OutOfMemoryError: restart the JVM. Most
+      collectors log no such error, so a quiet alert does not rule one out; thrashing is the earlier sign.
 
   - name: GcAllocationStalls
     summary: Threads of ${subject} wait {{ humanizeDuration ${value} }} a second for free memory

@@ -54,7 +54,8 @@ struct SpotRule {
 };
 
 constexpr SpotRule kSpotRules[] = {
-    {"pauses", lacks_pauses, "Pauses: ZGC has them, but logs none with these flags.", "-Xlog:gc*"},
+    {"pauses", lacks_pauses, "Pauses: the JVM has them, but logs none with these flags.", "-Xlog:gc*",
+     "-XX:+PrintGCDetails"},
     {"stamps", lacks_stamps, "Time stamps, and so rates and throughput.", "-Xlog:gc*:file=FILE:time,uptime,level,tags",
      "-XX:+PrintGCDateStamps -XX:+PrintGCTimeStamps", "-Xverbosetimestamp"},
     {"dates", lacks_dates, "The date and time of day.", "-Xlog:gc*:file=FILE:time,uptime,level,tags",

@@ -18,7 +18,7 @@ struct Rule {
 // Among findings of one severity, causes come before their symptoms.
 constexpr Rule kRules[] = {
     {"out_of_memory", "Out of memory", judge_out_of_memory,
-     "Raise -Xmx, or find what fills the heap with -XX:+HeapDumpOnOutOfMemoryError.",
+     "Raise -Xmx or, if the heap has room, -XX:MaxMetaspaceSize; or look for a leak in a dump.",
      "Raise -Xmx, or find what fills the heap in the dump that the JVM wrote."},
     {"full_gc_thrashing", "Full GC thrashing", judge_thrashing,
      "OutOfMemoryError is near. Raise -Xmx, or take a heap dump to see what is retained."},
@@ -43,7 +43,8 @@ constexpr Rule kRules[] = {
     {"unexpected_full_gc", "Full GC where none is expected", judge_unexpected_full_gcs,
      "This collector falls back on a Full GC only when it cannot keep up. Raise -Xmx."},
     {"explicit_gc", "System.gc() calls", judge_explicit_gcs,
-     "Remove the calls, or add -XX:+ExplicitGCInvokesConcurrent or -XX:+DisableExplicitGC.",
+     "Remove System.gc() calls, or add -XX:+ExplicitGCInvokesConcurrent. For the cause g1_periodic_collection, add "
+     "-XX:+G1PeriodicGCInvokesConcurrent.",
      "Remove the calls, or add -Xdisableexplicitgc."},
     {"metaspace_gc", "Metaspace GCs", judge_metaspace_gcs,
      "Raise -XX:MetaspaceSize (-XX:PermSize before JDK 8), and look for a class loader leak.",

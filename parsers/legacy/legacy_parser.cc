@@ -11,11 +11,6 @@ namespace {
 
 constexpr std::size_t kDetailIndent = 2;
 
-struct NoSink final : SinkFor<NoSink> {
-  template <class Event>
-  void handle(const Event& /*event*/) {}
-};
-
 // Scans what follows the first token, where another thread may have added to the line.
 void finish(Line& line) {
   if (line.rest.done() || !may_hold_tokens(line.rest.rest())) return;
@@ -71,6 +66,14 @@ bool has_head(std::string_view text) {
   return false;
 }
 
+bool has_stamped_head(std::string_view text) {
+  Cursor rest(text);
+  while (const auto before = rest.until('[')) {
+    if (before->size() > 2 && before->ends_with(": ") && is_digit(before->end()[-3]) && is_head(rest)) return true;
+  }
+  return false;
+}
+
 // Whether a line that begins with nothing known has part of a record in it.
 bool continues_record(const Line& line) {
   const std::string_view text = line.rest.rest();
@@ -107,6 +110,7 @@ void read_other(Line& line, std::string_view text) {
 }  // namespace
 
 bool LegacyParser::claims(std::string_view line) {
+  if (has_stamped_head(line)) return true;
   Cursor rest(line);
   rest.skip_spaces();
   Stamp at;
@@ -125,7 +129,7 @@ bool LegacyParser::claims(std::string_view line) {
          (rest.sees("vmop ") && contains(line, "[threads: total ")) || is_rotation_notice(line) || banner_version(line);
 }
 
-[[gnu::flatten]] Outcome LegacyParser::parse(std::string_view text, EventSink& sink) {
+Outcome LegacyParser::parse(std::string_view text, EventSink& sink) {
   Line line{.run = run_, .sink = sink, .rest = Cursor(text)};
   Cursor& rest = line.rest;
   while (rest.eat("   ")) {  // G1 indents in threes
@@ -164,7 +168,7 @@ void LegacyParser::cross(Seam seam, EventSink& sink) {
 bool LegacyParser::in_pause(std::string_view unfinished_line) const {
   if (unfinished_line.empty()) return run_.record.running();
   LegacyParser trial = *this;
-  NoSink sink;
+  Discard sink;
   trial.parse(unfinished_line, sink);
   return trial.run_.record.running();
 }

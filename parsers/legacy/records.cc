@@ -235,7 +235,7 @@ void open_generation(Line& line, std::optional<Area> area, PauseKind kind) {
   Frame frame{.role = Role::generation};
   if (area) {
     frame.phase = *area == Area::young ? young : old;
-    frame.area = *area;
+    frame.area = area;
   }
   open_frame(line, frame);
 }

@@ -61,7 +61,7 @@ constexpr std::string_view kPrefixes[] = {
     "Evacuation Targets: ", "Failed to allocate ", "Forcing transfer of ", "Free headroom: ", "FullGC done: ",
     "Immediate Garbage: ", "Old regions ", "Old-Gen ", "No regions selected", "Old-gen ", "Pacer for ", "Planning to promote",
     "Start GC cycle", "Terminating old gc cycle", "Transfer ", "Prologue: ", "Epilogue: ",
-    "Preparation for old generation", "Abandon", "Interrupt", "Starting (or resuming) ",
+    "CSet Selection", "Preparation for old generation", "Abandon", "Interrupt", "Starting (or resuming) ",
 };
 
 // Tags of lines that explain, tabulate or verify. What is read from them is read by a rule.

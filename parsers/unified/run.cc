@@ -13,7 +13,8 @@ void restart_at_work(Run& run, Line& line) {
 
 }  // namespace
 
-void restart(Run& run, Line& line, bool announced) {
+// Kept out of the flattened path that every line takes.
+[[gnu::noinline]] void restart(Run& run, Line& line, bool announced) {
   flush(run, line.sink);
   drop_open_records(run, line.sink);
   const GcIds previous_ids = run.ids;
@@ -23,7 +24,10 @@ void restart(Run& run, Line& line, bool announced) {
   if (line.uptime_is_ambiguous)
     run.nanos_are_uptime = nanos_were_uptime && !(announced && line.at.uptime > 60 * kSecond);
   if (!run.nanos_are_uptime) line.at.uptime.reset();
+  run.time = line.at.time;
   run.uptime = line.at.uptime;
+  // The heap starts empty.
+  if (announced) run.shenandoah.last_after = run.zgc.heap.last_after = 0;
   run.ids.start_of_run(previous_ids, announced);
   line.sink.on(JvmStart{{.time = line.at.time, .uptime = line.at.uptime}});
 }

@@ -29,11 +29,13 @@ constexpr auto names_of(Stage /*tag*/) { return names("unseen", "booting", "name
 struct Run {
   Stage stage = Stage::unseen;
   Collector collector = Collector::unknown;
+  std::optional<Nanos> time;
   std::optional<Nanos> uptime;
   std::optional<std::int64_t> pid;
   std::optional<std::int64_t> pausing_id;  // the lone id on pause lines
   bool nanos_are_uptime = true;
   bool verbose = false;  // it has printed a line that exists at level debug only
+  std::int64_t unknown_lines = 0;
   EnumMap<FailureType, std::optional<std::int64_t>> last_failed;
 
   GcIds ids;
@@ -50,11 +52,13 @@ struct Run {
   void fields(Archive& archive) {
     archive("stage", stage);
     archive("collector", collector);
+    archive("time", time);
     archive("uptime", uptime);
     archive("pid", pid);
     archive("pausing_id", pausing_id);
     archive("nanos_are_uptime", nanos_are_uptime);
     archive("verbose", verbose);
+    archive("unknown_lines", unknown_lines);
     archive("last_failed", last_failed);
     archive("ids", ids);
     archive("pauses", pauses);

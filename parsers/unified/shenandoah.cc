@@ -193,6 +193,7 @@ constexpr Rule kShenandoahRules[] = {
     {"Cancelling GC: ", cancelled, Needs::context},
     {"Cancelling concurrent GC: ", cancelled, Needs::context},
     {"Cancelling GC: Upgrade To Full GC", upgraded},
+    {"Cannot finish degeneration", upgraded},
     {"Degenerated GC upgrading to Full GC", upgraded},
     {"Pause Init Mark", pause<Step::opens>},
     {"Pause Final Mark", pause<Step::plain>},

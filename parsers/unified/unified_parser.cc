@@ -8,6 +8,10 @@ namespace gctail::unified {
 namespace {
 
 constexpr std::int64_t kMaxForeignMessageLines = 64;
+constexpr int kMaxFields = 12;
+constexpr std::string_view kEndOfPrefix = "] GC(";
+// No release adds this many lines at level info, so a log that states no level is then taken to be at debug.
+constexpr std::int64_t kUnknownLinesOfADebugLog = 8;
 constexpr std::string_view kDropNotice = " messages dropped due to async logging";
 
 // A new collector or subject is one more entry.
@@ -53,12 +57,6 @@ std::size_t read_lead(std::string_view message, Line& line) {
   return message.size() - cursor.left();
 }
 
-class Discard final : public SinkFor<Discard> {
- public:
-  template <class Event>
-  void handle(const Event& /*event*/) {}
-};
-
 }  // namespace
 
 bool UnifiedParser::claims(std::string_view text) {
@@ -87,24 +85,42 @@ bool UnifiedParser::claims(std::string_view text) {
 
 [[gnu::noinline]] Outcome UnifiedParser::parse_anew(std::string_view text, EventSink& sink) {
   const Outcome outcome = parse_whole(text, sink);
-  return outcome == Outcome::foreign && foreign_lines_left_ == 0 ? parse_end(text, sink) : outcome;
+  return outcome == Outcome::foreign ? parse_end(text, sink) : outcome;
 }
 
-// On standard output, the JVM's line follows whatever the application has printed without a line break. It is taken
-// only if it is of a new collection, since the application may also be quoting the log.
+// On standard output, the JVM's line follows whatever the application has printed without a line break, which may end
+// in a bracket of its own.
 Outcome UnifiedParser::parse_end(std::string_view text, EventSink& sink) {
-  const std::size_t last = text.rfind("] GC(");
+  const std::size_t last = text.rfind(kEndOfPrefix);
   if (last == std::string_view::npos || undecorated_) return Outcome::foreign;
+  std::string_view line;
   std::size_t first = text.rfind('[', last);
-  while (first != std::string_view::npos && first > 0 && text[first - 1] == ']') first = text.rfind('[', first - 1);
-  if (first == std::string_view::npos || first == 0) return Outcome::foreign;
-  const auto id = Cursor(text.substr(last + std::string_view("] GC(").size())).integer();
-  const auto highest = run_.ids.highest();
-  const bool is_next = id && highest && *id > run_.pauses.highest_ended && *id >= *highest && *id - 2 <= *highest;
-  return is_next ? parse_whole(text.substr(first), sink) : Outcome::foreign;
+  for (int fields = 0; fields < kMaxFields && first != std::string_view::npos && first > 0; ++fields) {
+    Prefix prefix;
+    if (!Decorations{}.read(text.substr(first), prefix) || first + prefix.size != last + 2) break;
+    if (prefix.distinctive && prefix.topic != Topic::other) line = text.substr(first);
+    first = text[first - 1] == ']' ? text.rfind('[', first - 1) : std::string_view::npos;
+  }
+  const auto id = Cursor(text.substr(last + kEndOfPrefix.size())).integer();
+  return !line.empty() && id && is_news(line, *id) ? parse_whole(line, sink) : Outcome::foreign;
 }
 
-[[gnu::flatten]] Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
+// The application may also be quoting this log, or another JVM's.
+bool UnifiedParser::is_news(std::string_view line, std::int64_t gc_id) const {
+  constexpr std::int64_t kNear = 8;
+  if (run_.stage == Stage::unseen || gc_id - kNear > run_.ids.highest().value_or(0)) return false;
+  Decorations decorations;
+  Prefix prefix;
+  decorations.read(line, prefix);
+  const Head& head = decorations.head(line);
+  if (head.uptime && head.uptime != run_.uptime) return head.uptime > run_.uptime;
+  if (head.time && head.time != run_.time) return head.time > run_.time;
+  // One id has several pauses there, and the line that a quote repeats is never the latest.
+  const bool pauses_share_ids = run_.collector == Collector::zgc || run_.collector == Collector::shenandoah;
+  return gc_id > run_.pauses.highest_ended || (pauses_share_ids && (head.uptime || head.time));
+}
+
+Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
   known_lead_.forget();
   Prefix prefix;
   if (!decorations_.read(text, prefix)) return Outcome::foreign;
@@ -161,7 +177,7 @@ Outcome UnifiedParser::dispatch(std::string_view text, Line& line) {
 void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
   if (line.prefix.size == 0) return;
   const Head& head = decorations_.head(text);
-  if (head.time) line.at.time.emplace(*head.time);
+  if (head.time) line.at.time.emplace(run_.time.emplace(*head.time));
   if (head.uptime) line.at.uptime.emplace(*head.uptime);
   if (head.lone_id) line.lone_id.emplace(*head.lone_id);
   if (head.lone_nanos) {
@@ -186,7 +202,10 @@ void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
   if (line.prefix.topic == Topic::blank || (line.prefix.topic == Topic::untagged && !line.at.gc_id)) {
     return Outcome::foreign;
   }
-  return carries_no_event(line, run_.verbose) ? Outcome::ignored : Outcome::unrecognised;
+  if (carries_no_event(line, run_.verbose)) return Outcome::ignored;
+  run_.unknown_lines = saturating_add(run_.unknown_lines, 1);
+  run_.verbose |= run_.unknown_lines >= kUnknownLinesOfADebugLog;
+  return Outcome::unrecognised;
 }
 
 void UnifiedParser::flush(EventSink& sink) { unified::flush(run_, sink); }

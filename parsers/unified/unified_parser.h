@@ -40,6 +40,7 @@ class UnifiedParser {
   Outcome parse_whole(std::string_view text, EventSink& sink);
   Outcome parse_anew(std::string_view text, EventSink& sink);
   Outcome parse_end(std::string_view text, EventSink& sink);
+  bool is_news(std::string_view line, std::int64_t gc_id) const;
   Outcome dispatch(std::string_view text, Line& line);
   void stamp(std::string_view text, Line& line, bool follow);
   Outcome read_unlisted(std::string_view text, Line& line, bool in_context);

@@ -107,11 +107,11 @@ TEST_F(Discovery, ManyDeadRunsAreOneSeriesAndNoPauses) {
 TEST_F(Discovery, FromStartCountsEveryDeadRun) {
   config.sources = {{.path = path("gc-%p.log")}};
   config.from_start = true;
-  for (int pid = 1000; pid < 1040; ++pid) run_jvm("gc-" + std::to_string(pid) + ".log", 1);
+  for (int pid = 1000; pid < 1200; ++pid) run_jvm("gc-" + std::to_string(pid) + ".log", 1);
   start();
-  while (!fleet->is_ready()) step();
-  EXPECT_EQ(pauses(), (Counts{{"gc", 40}}));
-  EXPECT_EQ(only_jvm().totals().restarts, 39);
+  EXPECT_TRUE(fleet->is_ready());
+  EXPECT_EQ(pauses(), (Counts{{"gc", 200}}));
+  EXPECT_EQ(only_jvm().totals().restarts, 199);
 }
 
 TEST_F(Discovery, ADeletedLogExpiresUnlessItWasNamed) {
@@ -138,6 +138,127 @@ TEST_F(Discovery, AnIdleLogExpiresAndComesBackWithNothingCountedTwice) {
   append("a.log", young_pauses(3, 1));
   step();
   EXPECT_EQ(pauses(), (Counts{{"a", 1}}));
+}
+
+TEST_F(Discovery, DeadRunsThatComeBackWithTheirFolderAreNotNew) {
+  config.sources = {{.path = path("logs/gc-%p.log")}};
+  for (const char* name : {"logs/gc-100.log", "logs/gc-200.log", "logs/gc-300.log"}) run_jvm(name, 5);
+  start();
+  std::filesystem::rename(path("logs"), path("away"));
+  step();
+  std::filesystem::rename(path("away"), path("logs"));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}}));
+}
+
+TEST_F(Discovery, ARenamedFileThatStillMatchesIsNotCountedAgain) {
+  config.sources = {{.path = path("gc*")}};
+  start();
+  run_jvm("gc.log", 5);
+  step();
+  std::filesystem::rename(path("gc.log"), path("gc.log.old"));
+  step();
+  append("gc.log", young_pauses(5, 1));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 6}}));
+}
+
+TEST_F(Discovery, AFileReachedThroughALinkedFolderIsReadOnce) {
+  std::filesystem::create_directory(path("logs"));
+  std::filesystem::create_directory_symlink(path("logs"), path("current"));
+  config.sources = {{.path = path("current/gc.log"), .name = "kafka"}, {.path = path("logs/*.log")}};
+  start();
+  run_jvm("logs/gc.log", 2);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"kafka", 2}}));
+}
+
+TEST_F(Discovery, ArchivesThatTheShellExpandedAreNoJvms) {
+  config.sources = {{.path = path("gc.log")}, {.path = path("gc.log.0")}, {.path = path("gc.log.1")}};
+  start();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}}));
+}
+
+TEST_F(Discovery, AnotherKindOfLogTakesOverNoJvm) {
+  config.sources = {{.path = path("*.log"), .name = "app"}};
+  start();
+  run_jvm("gc.log", 2);
+  step();
+  append("error.log", "something failed\n");
+  step();
+  append("gc.log", young_pauses(2, 1));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"app", 3}}));
+  EXPECT_EQ(only_jvm().totals().restarts, 0);
+}
+
+TEST_F(Discovery, TouchingADeadRunMakesNoSeries) {
+  config.sources = {{.path = path("gc-%p.log")}};
+  run_jvm("gc-100.log", 2);
+  run_jvm("gc-200.log", 2);
+  start();
+  shift_last_write("gc-100.log", 1s);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}}));
+}
+
+TEST_F(Discovery, ARunTakenForFinishedInMidPauseKeepsThatPause) {
+  config.sources = {{.path = path("gc-%p.log")}};
+  start();
+  append("gc-100.log", "1.000: [GC (Allocation Failure) 1.000: [ParNew\n");
+  step();
+  run_jvm("gc-200.log", 2);
+  step();
+  append("gc-100.log", ": 900K->90K(1000K), 0.0100000 secs] 900K->200K(4000K), 0.0110000 secs]\n");
+  shift_last_write("gc-100.log", 1s);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 2}, {"gc-2", 1}}));
+}
+
+TEST_F(Discovery, ANamedJvmDoesNotStayDownBesideItsRunningSuccessor) {
+  config.sources = {{.path = path("gc-%p.log"), .name = "app"}};
+  config.discovery.deleted_grace = 0s;
+  run_jvm("gc-100.log", 1);
+  shift_last_write("gc-100.log", 60s);
+  start();
+  run_jvm("gc-200.log", 2);
+  step();
+  std::filesystem::remove(path("gc-100.log"));
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"app-2", 2}}));
+}
+
+TEST_F(Discovery, ANewNamedSourceTakesItsFileFromAGlob) {
+  config.sources = {{.path = path("*.log")}};
+  start();
+  run_jvm("gc.log", 2);
+  step();
+  config.sources.push_back({.path = path("gc.log"), .name = "kafka"});
+  fleet->reconfigure(config);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"kafka", 2}}));
+}
+
+TEST_F(Discovery, EditingAGlobCountsNothingTwiceAndLosesNothing) {
+  config.sources = {{.path = path("gc-%p.log"), .name = "app"}};
+  config.from_start = true;
+  for (const char* name : {"gc-100.log", "gc-200.log", "gc-300.log"}) run_jvm(name, 5);
+  start();
+  const std::string checkpoint = kill();
+  append("gc-300.log", young_pauses(5, 3));
+  config.sources[0].path = path("gc-*.log");
+  restore(checkpoint);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"app", 18}}));
+}
+
+TEST_F(Discovery, ANewNameDropsTheNumber) {
+  config.sources = {{.path = path("a/gc.log")}, {.path = path("b/gc.log")}};
+  start();
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}, {"gc-2", 0}}));
+  config.sources[1].name = "zk";
+  fleet->reconfigure(config);
+  EXPECT_EQ(pauses(), (Counts{{"gc", 0}, {"zk", 0}}));
 }
 
 TEST_F(Discovery, TheSourceLimitIsReportedAndLiftsWhenRoomIsMade) {

@@ -33,6 +33,13 @@ TEST_F(FileOrdering, ContentBeatsNamesAndAFileCountsOnce) {
               ElementsAre("gc.log.1", "gc.log.0", "gc.log"));
 }
 
+TEST_F(FileOrdering, ACopyCountsOnceAndAnUnplacedFileStaysWhereItWas) {
+  append("old", kG1Banner + young_pauses(0, 3));
+  append("copy", kG1Banner + young_pauses(0, 3));
+  append("new", young_pauses(3, 3));
+  EXPECT_THAT(order({"new", "absent", "old", "copy"}).gc_logs, ElementsAre("old", "absent", "new"));
+}
+
 TEST_F(FileOrdering, RunsWithOnlyUptimesAreNotInterleaved) {
   append("old1", kG1Banner + young_pauses(0, 10));
   append("old2", young_pauses(10, 10));

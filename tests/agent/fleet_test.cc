@@ -68,6 +68,21 @@ TEST_F(OneLog, AnOpenPauseAgesUntilItEndsOrPassesTheLimit) {
   EXPECT_EQ(pause_in_progress(7 * kSecond), 0);
 }
 
+TEST_F(OneLog, IsDownAndNotFrozenOnceOnlyArchivesRemain) {
+  append("logs/gc.log.0", kG1Banner);
+  shift_last_write("logs/gc.log.0", std::chrono::seconds(-60));
+  start();
+  append("logs/gc.log", young_pauses(0, 1) + kPauseStart);
+  step();
+  EXPECT_GT(pause_in_progress(kSecond), 0);
+  shift_last_write("logs/gc.log", std::chrono::seconds(-30));
+  append("logs/gc.log", "");  // to inotify, setting the time is a write that no close has followed
+  std::filesystem::remove(path("logs/gc.log"));
+  step();
+  EXPECT_FALSE(only_jvm().view(0).source.up);
+  EXPECT_EQ(pause_in_progress(kSecond), 0);
+}
+
 TEST_F(OneLog, AnOpenPauseInAnOldLogIsIgnored) {
   append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
   start();

@@ -9,14 +9,6 @@
 namespace gctail {
 namespace {
 
-std::string encode(const FleetRecord& fleet) {
-  checkpoint::Encoder encoder;
-  for (const auto& source : fleet.sources) encoder.add(source);
-  for (const auto& jvm : fleet.jvms) encoder.add(jvm);
-  for (const auto& log : fleet.dormant) encoder.add(log);
-  return std::move(encoder).finish();
-}
-
 void load(std::string_view text) {
   FleetRecord fleet;
   try {
@@ -25,8 +17,8 @@ void load(std::string_view text) {
   } catch (const std::runtime_error&) {
     return;
   }
-  const std::string saved = encode(fleet);
-  if (encode(checkpoint::decode(saved)) != saved) std::abort();
+  const std::string saved = checkpoint::encode(fleet);
+  if (checkpoint::encode(checkpoint::decode(saved)) != saved) std::abort();
 
   const Labels labels;
   for (JvmRecord& jvm : fleet.jvms) {

@@ -118,6 +118,14 @@ TEST_F(FoldTest, AZgcCycleWithNoPauseShowsThatPausesAreNotLogged) {
   EXPECT_TRUE(totals.can_see_pauses());
 }
 
+TEST_F(FoldTest, GcSafepointsWithNoPauseShowThatPausesAreNotLogged) {
+  fold.on(Safepoint{.for_gc = true});
+  EXPECT_TRUE(totals.can_see_pauses());
+  fold.on(Safepoint{.for_gc = true});
+  fold.on(Safepoint{.for_gc = true});
+  EXPECT_FALSE(totals.can_see_pauses());
+}
+
 TEST_F(FoldTest, AnAgeTableReplacesTheLastOne) {
   fold.on(Age{.age = 2, .bytes = 100});
   fold.on(Tenuring{.threshold = 1});

@@ -104,5 +104,15 @@ TEST(Shenandoah, EachPhase) {
   });
 }
 
+TEST(Shenandoah, AnUpgradedDegenerationLosesNothingAndAllocationCountsFromTheStart) {
+  expect_events(R"(
+[0.004s] Using Shenandoah
+[0.100s] GC(0) CSet Selection. Actual Free: 30M, Max CSet: 20M
+[0.110s] GC(0) Cannot finish degeneration, upgrading to Full GC
+[0.120s] GC(0) Pause Degenerated GC (Mark) 60M->40M(64M) 9.000ms
+)",
+                "memory allocated=60M");
+}
+
 }  // namespace
 }  // namespace gctail::test

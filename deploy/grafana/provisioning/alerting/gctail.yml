@@ -384,7 +384,8 @@ groups:
       description: '`evacuation` and `promotion` mean that survivors found no room, `concurrent_mode`
         and `degenerated` that a concurrent cycle finished too late. Both come before Full GCs: add heap,
         or start cycles earlier. After `overhead_limit` or `out_of_memory`, a thread has probably had
-        an OutOfMemoryError: restart the JVM.'
+        an OutOfMemoryError: restart the JVM. Most collectors log no such error, so a quiet alert does
+        not rule one out; thrashing is the earlier sign.'
   - uid: gc-collector-failure-critical
     title: GcCollectorFailure (critical)
     condition: B
@@ -420,7 +421,8 @@ groups:
       description: '`evacuation` and `promotion` mean that survivors found no room, `concurrent_mode`
         and `degenerated` that a concurrent cycle finished too late. Both come before Full GCs: add heap,
         or start cycles earlier. After `overhead_limit` or `out_of_memory`, a thread has probably had
-        an OutOfMemoryError: restart the JVM.'
+        an OutOfMemoryError: restart the JVM. Most collectors log no such error, so a quiet alert does
+        not rule one out; thrashing is the earlier sign.'
   - uid: gc-allocation-stalls-warning
     title: GcAllocationStalls (warning)
     condition: B

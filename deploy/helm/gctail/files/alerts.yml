@@ -161,7 +161,8 @@ rules:
     description: '`evacuation` and `promotion` mean that survivors found no room, `concurrent_mode` and
       `degenerated` that a concurrent cycle finished too late. Both come before Full GCs: add heap, or
       start cycles earlier. After `overhead_limit` or `out_of_memory`, a thread has probably had an OutOfMemoryError:
-      restart the JVM.'
+      restart the JVM. Most collectors log no such error, so a quiet alert does not rule one out; thrashing
+      is the earlier sign.'
 - alert: GcCollectorFailure
   expr: increase(gclog_failures_total{type="out_of_memory"}[10m]) > 0
   labels:
@@ -173,7 +174,8 @@ rules:
     description: '`evacuation` and `promotion` mean that survivors found no room, `concurrent_mode` and
       `degenerated` that a concurrent cycle finished too late. Both come before Full GCs: add heap, or
       start cycles earlier. After `overhead_limit` or `out_of_memory`, a thread has probably had an OutOfMemoryError:
-      restart the JVM.'
+      restart the JVM. Most collectors log no such error, so a quiet alert does not rule one out; thrashing
+      is the earlier sign.'
 - alert: GcAllocationStalls
   expr: rate(gclog_allocation_stall_seconds_sum[5m]) > ${stall_ratio}
   for: 5m
