@@ -9,8 +9,6 @@ from tests.workload import java
 
 FOLDER = java.ROOT / "build/bench"
 SIZE = 60_000_000
-# A JVM that logs too slowly to reach SIZE in this time has its log repeated, which reads as restarts.
-RECORDING_SECONDS = 120
 
 UNIFIED = "-Xlog:gc*:file={}:time,uptime,level,tags:filecount=0"
 JDK8 = "-Xloggc:{} -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintTenuringDistribution"
@@ -25,6 +23,7 @@ class Log:
     jdk: int = 0
     collector: str = ""
     flags: str = ""
+    seconds: int = 10  # to record for; a log that is short of SIZE by then is repeated, which reads as restarts
     written: str = ""  # a fixture to repeat, where no such JVM can be had
 
     def path(self) -> Path:
@@ -49,7 +48,7 @@ class Log:
         raw = FOLDER / f"{self.name}.recording"
         raw.touch()
         command = java.workload_command(self.jdk, self.collector, self.flags.format(raw).split(), ["steady", "pace=0"])
-        deadline = time.monotonic() + RECORDING_SECONDS
+        deadline = time.monotonic() + self.seconds
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as jvm:
             while raw.stat().st_size < SIZE and time.monotonic() < deadline and jvm.poll() is None:
                 time.sleep(0.05)
@@ -58,7 +57,7 @@ class Log:
         return text
 
 
-G1 = Log("g1", UNIFIED_PAUSE, 17, "g1", UNIFIED + " -Xmn2m")
+G1 = Log("g1", UNIFIED_PAUSE, 17, "g1", UNIFIED + " -Xmn2m", seconds=180)
 G1_SHORT_LINES = Log("g1-default-decorators", UNIFIED_PAUSE, 17, "g1", "-Xlog:gc*:file={}::filecount=0 -Xmn2m")
 OTHERS = [
     Log("zgc", UNIFIED_PAUSE, 21, "zgc-generational", UNIFIED),
