@@ -60,7 +60,7 @@ class Cursor {
     return text;
   }
 
-  std::optional<std::int64_t> integer() {
+  [[gnu::always_inline]] std::optional<std::int64_t> integer() {
     const char* next = at_;
     if (next == end_ || digit_at(next) > 9) return std::nullopt;
     std::uint64_t value = digit_at(next);

@@ -36,14 +36,18 @@ class KnownLead {
 
   void forget() { shortest_line_ = std::string_view::npos; }
 
-  // The head is not looked at. Fills `prefix` where it fits.
-  bool fits(std::string_view line, Prefix& prefix) const {
+  // The head is not looked at.
+  bool fits(std::string_view line) const {
     if (line.size() < shortest_line_) return false;
     if (!opening_.is_in(line) || !closing_.is_in(line)) return false;
-    if (const char after_gc = line[tags_at_ + 2]; tags_at_ != 0 && after_gc != ',' && after_gc != ' ') return false;
-    prefix = prefix_;
-    prefix.tags = {line.data() + tags_at_, prefix_.tags.size()};
-    return true;
+    const char after_gc = line[tags_at_ + 2];
+    return tags_at_ == 0 || after_gc == ',' || after_gc == ' ' || after_gc == ']';
+  }
+
+  // For a line that fits.
+  const Prefix& prefix_of(std::string_view line) {
+    prefix_.tags = {line.data() + tags_at_, prefix_.tags.size()};
+    return prefix_;
   }
 
   std::size_t size() const { return size_; }

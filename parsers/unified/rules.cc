@@ -12,6 +12,9 @@ RuleIndex::RuleIndex(std::initializer_list<Rules> subjects, std::span<const std:
     for (const Rule& rule : rules) entries_.push_back({rule, Phase::find_or_other(rule.prefix)});
   }
   std::ranges::sort(entries_, {}, [](const Entry& e) { return std::pair(e.rule.prefix, e.rule.read != nullptr); });
+  for (std::size_t i = 0; i + 1 < entries_.size(); ++i) {
+    entries_[i].has_longer = entries_[i + 1].rule.prefix.starts_with(entries_[i].rule.prefix);
+  }
   nodes_.resize(1);
   const Node root = make_node(entries_, nullptr);
   nodes_.front() = root;

@@ -4,9 +4,12 @@
 // line to be something else answers `unrecognised`, having emitted nothing, and the next shorter prefix is tried.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -65,6 +68,20 @@ class RuleIndex {
     Rule rule;
     Phase phase;
     const Entry* shorter = nullptr;  // the longest other rule whose prefix begins this one's
+    bool has_longer = false;
+
+    // Eight bytes at a time: the prefixes are too short to repay a call to memcmp.
+    bool begins(std::string_view message) const {
+      constexpr std::size_t kWord = 8;
+      const std::size_t size = rule.prefix.size();
+      if (message.size() < size) return false;
+      if (size < kWord) return std::equal(rule.prefix.begin(), rule.prefix.end(), message.begin(), std::equal_to<>());
+      const auto same_at = [&](std::size_t at) { return std::memcmp(&message[at], &rule.prefix[at], kWord) == 0; };
+      for (std::size_t at = 0; at + kWord < size; at += kWord) {
+        if (!same_at(at)) return false;
+      }
+      return same_at(size - kWord);
+    }
   };
 
   RuleIndex(std::initializer_list<Rules> subjects, std::span<const std::string_view> ignored);
@@ -85,7 +102,7 @@ class RuleIndex {
       node = &nodes_[node->first_child + branch];
     }
     const Entry* entry = node->entry;
-    while (entry != nullptr && !message.starts_with(entry->rule.prefix)) entry = entry->shorter;
+    while (entry != nullptr && !entry->begins(message)) entry = entry->shorter;
     return entry;
   }
 
@@ -121,6 +138,22 @@ class RuleIndex {
   std::vector<Entry> entries_;
   std::vector<Node> nodes_;
   std::array<Shortcut, 1 << kShortcutBits> shortcuts_{};
+};
+
+// Each collection repeats the lines of the last in their order, so the rule that came next last time is tried before
+// the trie, whose steps each wait for the one before. This is a cache.
+class RuleSequence {
+ public:
+  const RuleIndex::Entry* find(const RuleIndex& index, std::string_view message) {
+    const RuleIndex::Entry*& next = next_[last_slot_];
+    if (next == nullptr || next->has_longer || !next->begins(message)) next = index.find(message);
+    last_slot_ = std::bit_cast<std::uintptr_t>(next) / sizeof(RuleIndex::Entry) % next_.size();
+    return next;
+  }
+
+ private:
+  std::array<const RuleIndex::Entry*, 128> next_{};
+  std::size_t last_slot_ = 0;
 };
 
 Rules cms_rules();

@@ -74,8 +74,8 @@ bool UnifiedParser::claims(std::string_view text) {
 
 // Flattened: the steps that every line takes cost less than the calls between them.
 [[gnu::flatten]] Outcome UnifiedParser::parse(std::string_view text, EventSink& sink) {
-  Prefix prefix;
-  if (!known_lead_.fits(text, prefix) || !decorations_.fits_layout(text)) return parse_anew(text, sink);
+  if (!known_lead_.fits(text) || !decorations_.fits_layout(text)) return parse_anew(text, sink);
+  const Prefix& prefix = known_lead_.prefix_of(text);
   if (prefix.tags.starts_with(kStatisticsTags)) return Outcome::ignored;
   Line line(prefix, sink);
   line.at.gc_id = known_lead_.gc_id();
@@ -146,7 +146,7 @@ Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
 Outcome UnifiedParser::dispatch(std::string_view text, Line& line) {
   const bool numbered = line.at.gc_id.has_value();
   const bool in_context = numbered || line.prefix.distinctive || undecorated_;
-  const RuleIndex::Entry* entry = rule_index().find(line.message);
+  const RuleIndex::Entry* entry = rules_.find(rule_index(), line.message);
   if (numbered) {
     undecorated_ = !line.prefix.distinctive;
     if (entry == nullptr || entry->rule.read != nullptr) stamp(text, line, true);

@@ -15,6 +15,7 @@
 #include "parsers/format_parser.h"
 #include "parsers/unified/decorations.h"
 #include "parsers/unified/known_lead.h"
+#include "parsers/unified/rules.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
@@ -51,6 +52,7 @@ class UnifiedParser {
   std::int64_t foreign_lines_left_ = 0;
   Decorations decorations_;
   KnownLead known_lead_;
+  RuleSequence rules_;
 };
 
 }  // namespace gctail::unified
