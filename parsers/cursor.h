@@ -85,7 +85,17 @@ class Cursor {
   std::optional<Nanos> duration() { return quantity<&Cursor::time_unit>(); }
 
   // A number and its unit: "512K", "24.0M", "0.0B", "65536KB".
-  std::optional<Bytes> size() { return quantity<&Cursor::size_unit>(); }
+  std::optional<Bytes> size() {
+    // Nearly all are whole kilobytes or megabytes.
+    Cursor next(rest());
+    const std::int64_t whole = next.integer().value_or(kMaxQuantity);
+    const char unit = next.peek();
+    if ((unit != 'K' && unit != 'M') || whole >= kMaxQuantity / kMiB || next.peek(1) == 'B') {
+      return quantity<&Cursor::size_unit>();
+    }
+    at_ = next.at_ + 1;
+    return whole * (unit == 'K' ? kKiB : kMiB);
+  }
 
  private:
   static constexpr std::int64_t kBillion = 1'000'000'000;

@@ -73,7 +73,7 @@ Outcome LogParser::parse(std::string_view line, EventSink& sink) {
   return outcome == Outcome::foreign ? parse_in_other_format(line, sink) : outcome;
 }
 
-Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink) {
+[[gnu::noinline]] Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink) {
   const Format previous = format();
   Outcome outcome = Outcome::foreign;
   any_format(parser_, [&]<class Parser>(std::type_identity<Parser> /*type*/) {
@@ -88,7 +88,7 @@ Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink)
   return outcome;
 }
 
-Outcome LogParser::parse_until_introduced(std::string_view line, EventSink& sink) {
+[[gnu::noinline]] Outcome LogParser::parse_until_introduced(std::string_view line, EventSink& sink) {
   FirstLine first(format(), replaces_a_run_, sink);
   const Outcome outcome = std::visit(
       [&]<class Parser>(Parser& parser) {

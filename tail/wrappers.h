@@ -27,7 +27,7 @@ struct Record {
 };
 
 // A test of a few bytes that nearly every plain GC line fails.
-inline bool may_be_wrapped(std::string_view line) {
+[[gnu::always_inline]] inline bool may_be_wrapped(std::string_view line) {
   if (line.size() < 17) return line.starts_with('\xEF');
   switch (line[0]) {
     case ' ': return false;

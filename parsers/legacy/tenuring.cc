@@ -5,7 +5,7 @@
 namespace gctail::legacy {
 namespace {
 
-std::optional<std::int64_t> read_after(Cursor& rest, std::string_view label) {
+[[gnu::always_inline]] inline std::optional<std::int64_t> read_after(Cursor& rest, std::string_view label) {
   if (!rest.eat(label)) return std::nullopt;
   rest.skip_spaces();
   return rest.integer();

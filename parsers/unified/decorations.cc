@@ -6,6 +6,7 @@
 
 #include "parsers/calendar.h"
 #include "parsers/cursor.h"
+#include "parsers/fixed_decimal.h"
 
 namespace gctail::unified {
 namespace {
@@ -138,7 +139,10 @@ std::optional<Nanos> Decorations::decode_time(std::string_view text) {
 void Decorations::decode(std::string_view line) {
   stale_ = false;
   if (layout_.time != 0) head_.time = decode_time(line.substr(layout_.time));
-  if (layout_.seconds != 0) head_.uptime = Cursor(line.substr(layout_.seconds)).decimal(kSecond);
+  if (layout_.seconds != 0) {
+    Cursor seconds(line.substr(layout_.seconds));
+    if (!read_decimal<3, kSecond>(seconds, head_.uptime.emplace())) head_.uptime.reset();
+  }
   if (layout_.millis[0] != 0 || layout_.nanos[0] != 0) decode_counters(line);
   if (layout_.ids[0] != 0) (layout_.ids[1] != 0 ? head_.pid : head_.lone_id) = number_at(line, layout_.ids[0]);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parsers/fixed_decimal.h"
 #include "parsers/unified/record.h"
 #include "parsers/unified/run.h"
 
@@ -193,20 +194,21 @@ Outcome g1_pause(Run& run, Line& line) {
 }
 
 // CMS prints the same line for its concurrent phases, and for a collection inside a remark.
-[[gnu::flatten]] Outcome cpu(Run& run, Line& line) {
-  const auto user = line.rest.duration();
-  if (!user || !line.rest.eat(" Sys=")) return Outcome::unrecognised;
-  const auto sys = line.rest.duration();
-  if (!sys || !line.rest.eat(" Real=")) return Outcome::unrecognised;
-  const auto real = line.rest.duration();
-  if (!real) return Outcome::unrecognised;
+Outcome cpu(Run& run, Line& line) {
+  Cursor rest(line.rest.rest());
+  Cpu times{.at = line.at};
+  if (!read_duration<2, kSecond>(rest, times.user) || !rest.eat(" Sys=") ||
+      !read_duration<2, kSecond>(rest, times.sys) || !rest.eat(" Real=") ||
+      !read_duration<2, kSecond>(rest, times.real)) {
+    return Outcome::unrecognised;
+  }
   Pauses& pauses = run.pauses;
   if (pauses.held && id_of(*pauses.held) == line.gc_id() && pauses.held->kind == PauseKind::full) {
     release_held(run, line.sink);
   }
   if (pauses.awaits_cpu == line.gc_id()) {
     pauses.awaits_cpu.reset();
-    line.sink.on(Cpu{line.at, *user, *sys, *real});
+    line.sink.on(times);
   }
   return Outcome::parsed;
 }

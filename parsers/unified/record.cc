@@ -1,5 +1,7 @@
 #include "parsers/unified/record.h"
 
+#include "parsers/fixed_decimal.h"
+
 namespace gctail::unified {
 namespace {
 
@@ -39,8 +41,8 @@ bool skip_qualifier(Cursor& cursor) {
   rest.skip_spaces();
   if (rest.done()) return true;
   if (read_usage(rest, record.heap)) rest.skip_spaces();
-  if (const auto duration = rest.duration()) {
-    record.duration.emplace(*duration);
+  if (Nanos duration = 0; read_duration<3, kMillisecond>(rest, duration)) {
+    record.duration.emplace(duration);
     return rest.done() || rest.peek() == ' ';
   }
   record.aborted = rest.eat("Aborted");

@@ -1,5 +1,6 @@
 #include "parsers/unified/sub_phases.h"
 
+#include "parsers/fixed_decimal.h"
 #include "parsers/unified/record.h"
 
 namespace gctail::unified {
@@ -94,11 +95,11 @@ Outcome workers(Run& /*run*/, Line& line) {
 }
 
 // Every G1 pause has these lines, so they are spared the search by form.
-[[gnu::flatten]] Outcome part_of_evacuation(Run& /*run*/, Line& line) {
-  if (!line.rest.eat(": ")) return Outcome::unrecognised;
-  const auto duration = line.rest.duration();
-  if (!duration) return Outcome::unrecognised;
-  line.sink.on(SubPhase{line.at, line.phase, *duration, line.indent > kTopIndent});
+Outcome part_of_evacuation(Run& /*run*/, Line& line) {
+  Cursor rest(line.rest.rest());
+  Nanos duration = 0;
+  if (!rest.eat(": ") || !read_duration<1, kMillisecond>(rest, duration)) return Outcome::unrecognised;
+  line.sink.on(SubPhase{line.at, line.phase, duration, line.indent > kTopIndent});
   return Outcome::parsed;
 }
 
