@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "parsers/calendar.h"
+#include "parsers/fixed_decimal.h"
 
 namespace gctail {
 namespace {
@@ -39,6 +40,17 @@ TEST(Cursor, RefusesWhatWouldOverflow) {
   EXPECT_FALSE(Cursor("99999999999999999999").integer());
   EXPECT_FALSE(Cursor("99999999999s").duration());
   EXPECT_FALSE(Cursor("99999999999G").size());
+}
+
+TEST(FixedDecimal, TheQuickDurationAgreesWithTheGeneralOne) {
+  for (const char* text : {"0.01s,", "0,01s", "0.010s", "12s", "0.01 secs", "0.01secs]", "0.01ms", "0.01", "x", ""}) {
+    Cursor quick(text);
+    Cursor general(text);
+    Nanos value = 0;
+    const bool found = read_duration<2, kSecond>(quick, value);
+    EXPECT_EQ(found ? std::optional(value) : std::nullopt, general.duration()) << text;
+    EXPECT_EQ(quick.rest(), general.rest()) << text;
+  }
 }
 
 TEST(Calendar, AppliesTheZone) {

@@ -12,7 +12,7 @@ TEST(LegacyTokens, TheQuickDecimalAgreesWithTheGeneralOne) {
     Cursor quick(text);
     Cursor general(text);
     Nanos value = 0;
-    const bool found = legacy::read_decimal<3, kSecond>(quick, value);
+    const bool found = read_decimal<3, kSecond>(quick, value);
     EXPECT_EQ(found ? std::optional(value) : std::nullopt, general.decimal(kSecond)) << text;
     EXPECT_EQ(quick.rest(), general.rest()) << text;
   }
