@@ -172,8 +172,9 @@ void OpenJ9Parser::drop_open_stanzas() {
 
 // Each file of a ring repeats this stanza under the next id, and so does a JVM that is restored from a checkpoint.
 Outcome OpenJ9Parser::read_initialized(Tag& tag, EventSink& sink) {
-  if (!is_stanza(tag)) return Outcome::foreign;
-  const std::int64_t id = *tag.integer("id");
+  // Read once: where a damaged line has two, a second search finds the other.
+  const std::int64_t id = tag.integer("id").value_or(-1);
+  if (id < 0 || !is_stanza(tag)) return Outcome::foreign;
   stamp(tag);
   at_.gc_id.reset();
   if (id == 1 && started_ == at_.time) {

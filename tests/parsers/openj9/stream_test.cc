@@ -137,5 +137,13 @@ TEST(OpenJ9Stream, ApplicationTextSelectsNoFormat) {
   }
 }
 
+TEST(OpenJ9Stream, ALineWithTwoIdsDoesNoHarm) {
+  Reading reading;
+  reading.feed(initialized_stanza(1));
+  reading.feed_line(R"(<initialized id="1" timestamp="2026-03-01T10:16:00.000"><allocation-taxation id="02.334" />)");
+  reading.feed(scavenge_stop(20));
+  EXPECT_EQ(reading.pauses().size(), 1);
+}
+
 }  // namespace
 }  // namespace gctail::test
