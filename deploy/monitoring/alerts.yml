@@ -207,7 +207,7 @@ alerts:
     summary: No GC figures are coming from ${subject}
     levels:
       - severity: warning
-        # Just above the default discovery.deleted_grace, so that a discovered JVM may end in peace.
+        # Longer than discovery.deleted_grace, so that a discovered JVM may end in peace.
         for: 6m
         expr: up{job=~"${job}"} == 0 or gclog_source_up == 0
     runbook: >-
