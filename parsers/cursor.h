@@ -64,7 +64,7 @@ class Cursor {
     const char* next = at_;
     if (next == end_ || digit_at(next) > 9) return std::nullopt;
     std::uint64_t value = digit_at(next);
-    while (++next != end_ && digit_at(next) <= 9) {
+    for (++next; next != end_ && digit_at(next) <= 9; ++next) {
       value = value * 10 + digit_at(next);
       if (value > kMaxQuantity) return std::nullopt;
     }

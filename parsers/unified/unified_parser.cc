@@ -49,7 +49,7 @@ std::size_t read_lead(std::string_view message, Line& line) {
   Cursor cursor(message);
   const auto id = cursor.eat("GC(") ? cursor.integer() : std::nullopt;
   if (id && cursor.eat(')') && (cursor.eat(' ') || cursor.done())) {
-    line.at.gc_id = *id;
+    line.at.gc_id.emplace(*id);
   } else {
     cursor = Cursor(message);
   }
