@@ -3,13 +3,9 @@
 #include <chrono>
 
 #include "model/units.h"
+#include "tail/posix.h"
 
 namespace gctail {
-
-// For comparing with file times.
-inline Nanos wall_now() {
-  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
-}
 
 // The wall clock as it stood at start-up, advanced by the monotonic one: it never steps, and is still comparable with
 // the times in a checkpoint.
@@ -17,7 +13,7 @@ inline Nanos steady_now() {
   const auto elapsed = [] {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
   };
-  static const Nanos origin = wall_now() - elapsed();
+  static const Nanos origin = tail::wall_clock() - elapsed();
   return origin + elapsed();
 }
 

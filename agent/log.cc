@@ -4,10 +4,10 @@
 #include <cstdio>
 #include <string>
 
-#include "agent/clock.h"
 #include "exporters/json_writer.h"
 #include "exporters/text.h"
 #include "model/vocabulary.h"
+#include "tail/posix.h"
 
 namespace gctail::log {
 namespace {
@@ -38,7 +38,7 @@ void configure(std::string_view level, std::string_view format) {
 
 void write(Level level, std::string_view message, Fields fields) {
   if (level < threshold) return;
-  const std::string time = iso_time(wall_now()) + 'Z';
+  const std::string time = iso_time(tail::wall_clock()) + 'Z';
   const Fields head = {{"time", time}, {"level", kLevelNames[static_cast<std::size_t>(level)]}, {"msg", message}};
   std::string line;
   if (as_json) {

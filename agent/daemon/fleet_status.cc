@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/clock.h"
+#include "tail/posix.h"
 
 namespace gctail {
 namespace {
@@ -34,7 +35,7 @@ status::JvmStatus status_of(const Jvm& jvm, Nanos now) {
 }  // namespace
 
 status::FleetStatus status_of(const Fleet& fleet) {
-  status::FleetStatus status{.metrics_path = fleet.config().web.telemetry_path, .now = wall_now()};
+  status::FleetStatus status{.metrics_path = fleet.config().web.telemetry_path, .now = tail::wall_clock()};
   const Nanos now = steady_now();
   for (const auto& source : fleet.sources()) {
     for (const auto& jvm : source->jvms()) status.jvms.push_back(status_of(*jvm, now));

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/clock.h"
 #include "agent/fleet/naming.h"
 #include "agent/log.h"
+#include "tail/posix.h"
 
 namespace gctail {
 namespace {
@@ -51,7 +51,7 @@ FollowedLog::~FollowedLog() {
 
 bool FollowedLog::is_present() const {
   if (status().has_live_file || has_living_writer_) return true;
-  return status().exists && status().modified > wall_now() - kRotationAllowance;
+  return status().exists && status().modified > tail::wall_clock() - kRotationAllowance;
 }
 
 bool FollowedLog::poll(const Destination& destination) {

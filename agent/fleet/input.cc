@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "agent/clock.h"
 #include "tail/framer.h"
+#include "tail/posix.h"
 
 namespace gctail {
 namespace {
@@ -47,7 +47,7 @@ class StandardInput final : public Input {
     if (size < 0 && (errno == EAGAIN || errno == EINTR)) return false;
     const std::string cause = size < 0 ? "cannot read standard input: " + std::string(std::strerror(errno)) : "";
 
-    status_.modified = wall_now();
+    status_.modified = tail::wall_clock();
     sink.on_origin({.written_by = *status_.modified});
     if (size > 0) {
       framer_.feed({buffer.data(), static_cast<std::size_t>(size)}, sink);

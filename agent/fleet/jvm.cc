@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/clock.h"
 #include "agent/log.h"
 #include "agent/settings.h"
+#include "tail/posix.h"
 
 namespace gctail {
 
@@ -165,7 +165,8 @@ bool Jvm::has_expired(Nanos now, bool stands_in) const {
   if (missing_since_) return now - *missing_since_ >= limits.deleted_grace.count();
   if (logs_.empty() || limits.idle_timeout == config::Duration::zero()) return false;
   const tail::FollowStatus& status = logs_.front()->status();
-  return status.lag_bytes == 0 && status.modified && wall_now() - *status.modified >= limits.idle_timeout.count();
+  return status.lag_bytes == 0 && status.modified &&
+         tail::wall_clock() - *status.modified >= limits.idle_timeout.count();
 }
 
 JvmView Jvm::view(Nanos now) const {

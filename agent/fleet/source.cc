@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "agent/clock.h"
 #include "agent/log.h"
 #include "tail/posix.h"
 
@@ -123,7 +122,7 @@ void Source::note_truncation(const tail::Pattern::Expansion& found) {
   if (found.truncated && !found.matches.empty()) {
     record_.horizon = std::max(record_.horizon, found.matches.front().modified);
   }
-  if (skips_history_ && !found.problem.empty()) record_.horizon = wall_now();
+  if (skips_history_ && !found.problem.empty()) record_.horizon = tail::wall_clock();
 }
 
 void Source::consider(const tail::Match& match, bool is_recent, Jvms& orphans) {
