@@ -7,8 +7,8 @@ gctail_library(agent
   line_parser.cc log.cc settings.cc
   checkpoint/archive.cc checkpoint/format.cc checkpoint/store.cc
   daemon/event_loop.cc daemon/fleet_status.cc daemon/service.cc daemon/service_manager.cc
-  fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/input.cc fleet/jvm.cc fleet/naming.cc fleet/probe.cc
-  fleet/source.cc fleet/watcher.cc
+  fleet/admission.cc fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/input.cc fleet/jvm.cc fleet/naming.cc
+  fleet/probe.cc fleet/source.cc fleet/watcher.cc
   one_shot/commands.cc one_shot/file_order.cc one_shot/file_reader.cc one_shot/log_set.cc one_shot/output.cc
   one_shot/report_command.cc)
 target_link_libraries(gctail_agent

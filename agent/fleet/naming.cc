@@ -41,7 +41,7 @@ std::string without_tokens(std::string name) {
 std::string default_name(const std::string& source_path, const tail::Match& match) {
   if (source_path == kStandardInput) return "stdin";
   const std::string file_pattern = std::filesystem::path(source_path).filename();
-  const bool any_file = has_wildcard(file_pattern) || file_pattern.find('{') != std::string::npos;
+  const bool any_file = has_wildcard(file_pattern) || has_capture(file_pattern);
   const bool has_tokens = !any_file && file_pattern.find('%') != std::string::npos;
   const std::string stem = has_tokens ? tail::stem_of(without_tokens(file_pattern)) : match.stem;
 
@@ -80,7 +80,9 @@ bool is_archive_of(const std::string& path, const std::string& family) {
 
 bool has_wildcard(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }
 
-bool is_literal(const std::string& path) { return path == kStandardInput || tail::Pattern(path).is_literal(); }
+bool has_capture(std::string_view path) { return path.find('{') != std::string_view::npos; }
+
+bool is_literal(const std::string& path) { return tail::Pattern(path).is_literal(); }
 
 std::string with_captures(std::string text, const std::vector<Capture>& captures) {
   for (std::size_t at = text.find('{'); at != std::string::npos; at = text.find('{', at)) {
@@ -97,10 +99,15 @@ std::string with_captures(std::string text, const std::vector<Capture>& captures
   return text;
 }
 
+std::vector<Capture> captures_of(const tail::Match& match) {
+  std::vector<Capture> captures;
+  captures.reserve(match.captures.size());
+  for (const auto& [name, value] : match.captures) captures.push_back({name, value});
+  return captures;
+}
+
 JvmOrigin origin_of(const std::string& source_path, const tail::Match& match) {
-  JvmOrigin origin{.source = source_path, .default_name = default_name(source_path, match)};
-  for (const auto& [name, value] : match.captures) origin.captures.push_back({name, value});
-  return origin;
+  return {.source = source_path, .captures = captures_of(match), .default_name = default_name(source_path, match)};
 }
 
 Labels labels_of(const config::Config& config, const config::Source& source, const JvmOrigin& origin) {

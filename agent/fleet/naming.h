@@ -20,12 +20,14 @@ std::string resolved_path(const std::string& path);
 // Whether `path` is one of the rotated files of the log `family`.
 bool is_archive_of(const std::string& path, const std::string& family);
 bool has_wildcard(std::string_view path);
+bool has_capture(std::string_view path);
 // Whether it names exactly one family.
 bool is_literal(const std::string& path);
 
 // `text` with each `{name}` replaced by that capture.
 std::string with_captures(std::string text, const std::vector<Capture>& captures);
 
+std::vector<Capture> captures_of(const tail::Match& match);
 JvmOrigin origin_of(const std::string& source_path, const tail::Match& match);
 Labels labels_of(const config::Config& config, const config::Source& source, const JvmOrigin& origin);
 // The second JVM named `app` is `app-2`.

@@ -1,8 +1,6 @@
 #include "agent/fleet/probe.h"
 
-#include <algorithm>
-
-#include "tail/posix.h"
+#include "agent/fleet/input.h"
 
 namespace gctail {
 namespace {
@@ -34,43 +32,21 @@ struct GcLineSpotter final : tail::FollowSink {
 }  // namespace
 
 bool has_gc_line(DormantLog& log, tail::Start start, bool only_new, std::size_t max_line_bytes) {
-  const tail::FollowOptions options{.max_line_bytes = max_line_bytes};
-  tail::Follower follower =
-      log.position ? tail::Follower(log.family, *log.position, options) : tail::Follower(log.family, start, options);
-  log.position = follower.save();
+  const auto input = open_input(log.family, log.position, start, max_line_bytes);
+  log.position = input->save();
   GcLineSpotter spotter;
   if (!log.streams.empty()) spotter.parser = log.streams.front().parser;
 
   bool more = true;
   for (int turn = 0; more && turn < kProbeTurns; ++turn) {
-    more = follower.poll(kBytesPerProbeTurn, spotter);
+    more = input->poll(kBytesPerProbeTurn, spotter);
     if (only_new ? spotter.saw_new_gc_line : spotter.saw_gc_line) return true;
   }
-  if (!follower.status().problem.empty()) return true;
+  if (!input->status().problem.empty()) return true;
   // GC history that nothing follows yet is left unread: it will give the JVM's identity.
-  if (spotter.saw_new_line || !spotter.saw_gc_line) log.position = follower.save();
+  if (spotter.saw_new_line || !spotter.saw_gc_line) log.position = input->save();
   if (more) log.modified = 0;
   return false;
-}
-
-void KnownFiles::add(const std::optional<tail::FollowerState>& position, bool is_open) {
-  if (!position) return;
-  const auto note = [&](const tail::FileMark& mark, Status status) {
-    // Without a birth time, a reused inode would pass for the old file.
-    if (mark.born == 0) return;
-    Status& known = by_inode_and_birth_[{mark.inode, mark.born}];
-    known = std::max(known, status);
-  };
-  for (const tail::FileMark& mark : position->finished_files) note(mark, Status::finished);
-  for (const tail::StreamState& stream : position->streams) {
-    note(stream.file, is_open ? Status::being_read : Status::finished);
-  }
-}
-
-KnownFiles::Status KnownFiles::status_of(const std::string& path) const {
-  const auto info = tail::info_of(path);
-  const auto found = info ? by_inode_and_birth_.find({info->id.inode, info->id.born}) : by_inode_and_birth_.end();
-  return found == by_inode_and_birth_.end() ? Status::unknown : found->second;
 }
 
 }  // namespace gctail

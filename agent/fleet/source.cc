@@ -1,6 +1,7 @@
 #include "agent/fleet/source.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -19,13 +20,19 @@ std::unique_ptr<Jvm> take_first(Jvms& jvms, Predicate wanted) {
   return taken;
 }
 
-// The last write, where the filesystem keeps no birth time or the family has no file of its own name.
-Nanos birth_of(const tail::Match& match) {
-  const auto info = tail::info_of(match.family_path);
-  return info && info->id.born != 0 ? info->id.born : match.modified;
+std::string newest_family(const tail::Pattern& pattern) {
+  if (pattern.is_literal()) return pattern.literal().family_path;
+  const auto newest = pattern.expand(1).matches;
+  return newest.empty() ? std::string() : newest.front().family_path;
 }
 
 }  // namespace
+
+struct Source::Scan {
+  Jvms& orphans;
+  Admission admission;
+  std::map<std::string, std::string> safepoint_families;  // by pattern, since finding one lists its folder
+};
 
 Source::Source(Roster& roster, config::Source settings, const std::optional<SourceRecord>& known)
     : Listener(roster.watcher),
@@ -33,11 +40,11 @@ Source::Source(Roster& roster, config::Source settings, const std::optional<Sour
       settings_(std::move(settings)),
       record_(known.value_or(SourceRecord{.path = absolute_path(settings_.path)})),
       pattern_(path()),
-      literal_(is_literal(path())),
+      literal_(pattern_.is_literal()),
       skips_history_(!known && !settings_.from_start.value_or(roster.config.from_start)) {}
 
 bool Source::is_named() const {
-  if (path().find('{') != std::string::npos) return false;
+  if (has_capture(path())) return false;
   return literal_ || !settings_.name.empty() || !has_wildcard(path());
 }
 
@@ -63,30 +70,31 @@ void Source::scan(Jvms& orphans) {
   left_files_waiting_ = false;
   const bool had_reached_limit = std::exchange(reached_limit_, false);
   const std::vector<tail::Match> matches = find_matches();
+  Scan scan{orphans, Admission(roster_, record_, literal_, skips_history_)};
 
   std::set<std::string> safepoint_logs;
   if (!settings_.safepoint_path.empty()) {
-    for (const tail::Match& match : matches) safepoint_logs.insert(safepoint_family(origin_of(path(), match).captures));
+    for (const tail::Match& match : matches) safepoint_logs.insert(safepoint_family(captures_of(match), scan));
   }
   for (const tail::Match& match : matches) adopt_reader_of(match, orphans);
   std::size_t newer = matches.size();
   for (const tail::Match& match : matches) {
     const bool is_recent = --newer < roster_.config.limits.max_sources;
-    if (!safepoint_logs.contains(match.family_path)) consider(match, is_recent, orphans);
+    if (safepoint_logs.contains(match.family_path)) continue;
+    if (auto candidate = scan.admission.consider(match, is_recent)) admit(match, std::move(*candidate), scan);
   }
 
   // Alerting series exist before the first file does.
   if (jvms_.empty() && is_named()) add_jvm(origin_of(path(), pattern_.literal()), orphans);
   for (const auto& jvm : jvms_) {
     const tail::Start start = skips_history_ ? tail::Start::skip_history : tail::Start::from_start;
-    jvm->set_safepoint_log(safepoint_family(jvm->origin().captures), {start, has_backlog_});
+    jvm->set_safepoint_log(safepoint_family(jvm->origin().captures, scan), {start, has_backlog_});
   }
   if (reached_limit_ && !had_reached_limit) {
     log::warn("limits.max_sources is reached; further logs are not read", {{"path", path()}});
   }
   has_backlog_ &= left_files_waiting_;
   skips_history_ = false;
-  known_files_.reset();
 }
 
 std::vector<tail::Match> Source::find_matches() {
@@ -125,78 +133,38 @@ void Source::note_truncation(const tail::Pattern::Expansion& found) {
   if (skips_history_ && !found.problem.empty()) record_.horizon = tail::wall_clock();
 }
 
-void Source::consider(const tail::Match& match, bool is_recent, Jvms& orphans) {
-  if (roster_.open_families.contains(match.family_path)) return;
-  const auto entry = roster_.dormant.find(match.family_path);
-  const bool is_new = entry == roster_.dormant.end();
-  if (!is_new) entry->second.source = path();
-  if (!is_new && !literal_ && match.modified <= entry->second.modified) return;
-  if (roster_.open_families.contains(resolved_path(match.family_path))) return;
-
-  const auto known = is_new && !literal_ ? known_files().status_of(match.family_path) : KnownFiles::Status::unknown;
-  if (known == KnownFiles::Status::being_read) return;
-  const bool has_returned = is_new && (known == KnownFiles::Status::finished || is_past(match));
-
-  DormantLog log = is_new ? DormantLog{.family = match.family_path, .source = path()} : entry->second;
-  log.modified = match.modified;
-  const bool was_read = log.position.has_value();
-  const bool is_history = !was_read && (!is_new || skips_history_ || has_returned);
-  const tail::Start start = is_history ? tail::Start::skip_history : tail::Start::from_start;
-  const bool is_too_old = is_history && is_new && !is_recent;
-  const bool only_new = was_read || (has_returned && !skips_history_);
-  if (is_too_old ||
-      !passes_probe(log, labels_of(roster_.config, settings_, origin_of(path(), match)), start, only_new)) {
-    roster_.dormant[match.family_path] = std::move(log);
-    roster_.has_unsaved_changes = true;
-    return;
-  }
-  admit(match, std::move(log), start, was_read, orphans);
+// A file with labels of its own cannot: it has no series until it shows a GC line.
+bool Source::may_displace(const Labels& labels) const {
+  if (!has_wildcard(path()) && !has_capture(path())) return false;
+  return is_named() || std::ranges::any_of(jvms_, [&](const auto& jvm) { return jvm->base_labels() == labels; });
 }
 
-bool Source::is_past(const tail::Match& match) const {
-  return !literal_ && record_.horizon > 0 && (match.modified <= record_.horizon || birth_of(match) < record_.horizon);
-}
-
-const KnownFiles& Source::known_files() {
-  if (known_files_) return *known_files_;
-  KnownFiles& files = known_files_.emplace();
-  for (const auto& [family, log] : roster_.dormant) files.add(log.position, false);
-  for (const Jvm* jvm : roster_.jvms) {
-    for (const auto& log : jvm->logs()) files.add(log->position(), true);
-  }
-  return files;
-}
-
-// A file with labels of its own needs no probe: it has no series until it shows a GC line.
-bool Source::passes_probe(DormantLog& log, const Labels& labels, tail::Start start, bool only_new) const {
-  const bool matches_anything = has_wildcard(path()) || path().find('{') != std::string::npos;
-  const auto is_rival = [&](const auto& jvm) { return jvm->base_labels() == labels; };
-  const bool is_doubtful = only_new || (matches_anything && (is_named() || std::ranges::any_of(jvms_, is_rival)));
-  return literal_ || !is_doubtful || has_gc_line(log, start, only_new, roster_.config.limits.max_line_bytes);
-}
-
-void Source::admit(const tail::Match& match, DormantLog log, tail::Start start, bool was_read, Jvms& orphans) {
-  roster_.watcher.dispatch();  // the close of the last run's file may still be queued
+void Source::admit(const tail::Match& match, Candidate candidate, Scan& scan) {
   const JvmOrigin origin = origin_of(path(), match);
-  const bool is_history = start == tail::Start::skip_history;
-  Jvm* jvm = find_vacancy(labels_of(roster_.config, settings_, origin), match, was_read && log.identity);
-  if (jvm == nullptr) jvm = add_jvm(origin, orphans);
+  const Labels labels = labels_of(roster_.config, settings_, origin);
+  if (!scan.admission.passes_probe(candidate, may_displace(labels))) return;
+
+  roster_.watcher.dispatch();  // the close of the last run's file may still be queued
+  DormantLog& log = candidate.log;
+  Jvm* jvm = find_vacancy(labels, match, candidate.standing == Standing::dormant && log.identity);
+  if (jvm == nullptr) jvm = add_jvm(origin, scan.orphans);
   if (jvm == nullptr) {
     // With no time on record, the next scan tries again.
-    if (is_history) roster_.dormant[log.family] = {.family = log.family, .source = path()};
+    if (candidate.is_history()) roster_.dormant[log.family] = {.family = log.family, .source = path()};
     return;
   }
-  if (skips_history_ && is_history) jvm->retire_logs();
+  if (skips_history_ && candidate.is_history()) jvm->retire_logs();
   if (jvm->logs().size() > Jvm::kMaxQueuedLogs) {
     wants_scan_ = left_files_waiting_ = true;
     return;
   }
 
   roster_.dormant.erase(log.family);
-  jvm->append_log({log.family, std::move(log.position), std::move(log.streams)}, {start, has_backlog_}, log.identity);
+  jvm->append_log({log.family, std::move(log.position), std::move(log.streams)}, {candidate.start(), has_backlog_},
+                  log.identity);
   // The second log's position is not kept while the first lies dormant.
-  if (is_history || log.identity) {
-    jvm->set_safepoint_log(safepoint_family(origin.captures), {tail::Start::skip_history, has_backlog_});
+  if (candidate.is_history() || log.identity) {
+    jvm->set_safepoint_log(safepoint_family(origin.captures, scan), {tail::Start::skip_history, has_backlog_});
   }
   gctail::log::debug("following a log", {{"jvm", jvm->labels().at("jvm")}, {"path", match.family_path}});
 }
@@ -242,12 +210,11 @@ Jvm* Source::add_jvm(JvmOrigin origin, Jvms& orphans) {
   return jvms_.emplace_back(std::move(jvm)).get();
 }
 
-std::string Source::safepoint_family(const std::vector<Capture>& captures) const {
+std::string Source::safepoint_family(const std::vector<Capture>& captures, Scan& scan) const {
   if (settings_.safepoint_path.empty()) return {};
-  const tail::Pattern pattern(absolute_path(with_captures(settings_.safepoint_path, captures)));
-  if (pattern.is_literal()) return pattern.literal().family_path;
-  const auto newest = pattern.expand(1).matches;
-  return newest.empty() ? std::string() : newest.front().family_path;
+  const auto [entry, is_new] = scan.safepoint_families.try_emplace(with_captures(settings_.safepoint_path, captures));
+  if (is_new) entry->second = newest_family(tail::Pattern(absolute_path(entry->first)));
+  return entry->second;
 }
 
 void Source::expire(Nanos now) {

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "agent/fleet/admission.h"
 #include "agent/fleet/jvm.h"
-#include "agent/fleet/probe.h"
 #include "tail/pattern.h"
 
 namespace gctail {
@@ -46,21 +46,20 @@ class Source final : private Watcher::Listener {
   bool reached_limit() const { return reached_limit_; }
 
  private:
+  struct Scan;
+
   bool concerns(std::string_view /*name*/) const override { return true; }
   void on_change(Change /*change*/) override { wants_scan_ = true; }
 
   std::vector<tail::Match> find_matches();
   void note_truncation(const tail::Pattern::Expansion& found);
-  void consider(const tail::Match& match, bool is_recent, Jvms& orphans);
   void forget_unlisted(const std::vector<tail::Match>& matches);
   void adopt_reader_of(const tail::Match& match, Jvms& orphans);
-  bool is_past(const tail::Match& match) const;
-  const KnownFiles& known_files();
-  bool passes_probe(DormantLog& log, const Labels& labels, tail::Start start, bool only_new) const;
-  void admit(const tail::Match& match, DormantLog log, tail::Start start, bool was_read, Jvms& orphans);
+  bool may_displace(const Labels& labels) const;
+  void admit(const tail::Match& match, Candidate candidate, Scan& scan);
   Jvm* find_vacancy(const Labels& labels, const tail::Match& match, bool was_dormant) const;
   Jvm* add_jvm(JvmOrigin origin, Jvms& orphans);
-  std::string safepoint_family(const std::vector<Capture>& captures) const;
+  std::string safepoint_family(const std::vector<Capture>& captures, Scan& scan) const;
 
   Roster& roster_;
   config::Source settings_;
@@ -72,7 +71,6 @@ class Source final : private Watcher::Listener {
   bool left_files_waiting_ = false;
   bool wants_scan_ = false;
   bool reached_limit_ = false;
-  std::optional<KnownFiles> known_files_;  // during a scan, once needed
   std::string reported_problem_;
   Jvms jvms_;
 };
