@@ -151,4 +151,13 @@ Pattern::Expansion Pattern::expand(std::size_t limit) const {
   return walk.finish();
 }
 
+std::string escaped(std::string_view text) {
+  std::string pattern;
+  for (const char c : text) {
+    if (std::string_view("*?[{%\\").find(c) != std::string_view::npos) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
 }  // namespace gctail::tail

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tail/name_pattern.h"
@@ -48,5 +49,8 @@ class Pattern {
   std::string text_;
   std::vector<NamePattern> components_;  // never empty
 };
+
+// A pattern that matches `text` alone.
+std::string escaped(std::string_view text);
 
 }  // namespace gctail::tail

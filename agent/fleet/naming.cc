@@ -14,6 +14,13 @@ namespace {
 
 constexpr std::size_t kMaxLabelBytes = 256;
 
+bool has_unescaped(std::string_view pattern, std::string_view signs) {
+  for (std::size_t at = 0; at < pattern.size(); at += pattern[at] == '\\' ? 2 : 1) {
+    if (signs.find(pattern[at]) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
 // The folders that stand where the pattern has a bare wildcard. Nothing else tells /srv/a/gc.log from /srv/b/gc.log.
 std::string wildcard_folders(const std::filesystem::path& pattern, const std::filesystem::path& matched) {
   const std::filesystem::path pattern_folder = pattern.parent_path();
@@ -42,7 +49,7 @@ std::string default_name(const std::string& source_path, const tail::Match& matc
   if (source_path == kStandardInput) return "stdin";
   const std::string file_pattern = std::filesystem::path(source_path).filename();
   const bool any_file = has_wildcard(file_pattern) || has_capture(file_pattern);
-  const bool has_tokens = !any_file && file_pattern.find('%') != std::string::npos;
+  const bool has_tokens = !any_file && has_unescaped(file_pattern, "%");
   const std::string stem = has_tokens ? tail::stem_of(without_tokens(file_pattern)) : match.stem;
 
   // The kubelet numbers a container's runs: 0.log, 1.log.
@@ -53,13 +60,28 @@ std::string default_name(const std::string& source_path, const tail::Match& matc
   return any_file && !numbered ? folders + '/' + stem : folders;
 }
 
+std::string with_captures(std::string text, const std::vector<Capture>& captures) {
+  for (std::size_t at = text.find('{'); at != std::string::npos; at = text.find('{', at)) {
+    const auto capture = std::ranges::find_if(captures, [&](const Capture& candidate) {
+      return std::string_view(text).substr(at + 1).starts_with(candidate.name + '}');
+    });
+    if (capture == captures.end()) {
+      ++at;
+    } else {
+      text.replace(at, capture->name.size() + 2, capture->value);
+      at += capture->value.size();
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string absolute_path(const std::string& path) {
   if (path == kStandardInput || path == "/dev/stdin") return std::string(kStandardInput);
-  std::filesystem::path absolute;
+  std::filesystem::path absolute = path.starts_with('/') ? "" : tail::escaped(std::filesystem::current_path().native());
   // `..` stays, since it may follow a symbolic link.
-  for (const auto& part : std::filesystem::absolute(path)) {
+  for (const auto& part : std::filesystem::path(path)) {
     if (part != ".") absolute /= part;
   }
   return absolute;
@@ -78,25 +100,15 @@ bool is_archive_of(const std::string& path, const std::string& family) {
          tail::Family(family).concerns(std::string_view(path).substr(name_at));
 }
 
-bool has_wildcard(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }
+bool has_wildcard(std::string_view path) { return has_unescaped(path, "*?["); }
 
-bool has_capture(std::string_view path) { return path.find('{') != std::string_view::npos; }
+bool has_capture(std::string_view path) { return has_unescaped(path, "{"); }
 
 bool is_literal(const std::string& path) { return tail::Pattern(path).is_literal(); }
 
-std::string with_captures(std::string text, const std::vector<Capture>& captures) {
-  for (std::size_t at = text.find('{'); at != std::string::npos; at = text.find('{', at)) {
-    const auto capture = std::ranges::find_if(captures, [&](const Capture& candidate) {
-      return std::string_view(text).substr(at + 1).starts_with(candidate.name + '}');
-    });
-    if (capture == captures.end()) {
-      ++at;
-    } else {
-      text.replace(at, capture->name.size() + 2, capture->value);
-      at += capture->value.size();
-    }
-  }
-  return text;
+std::string pattern_with_captures(const std::string& pattern, std::vector<Capture> captures) {
+  for (Capture& capture : captures) capture.value = tail::escaped(capture.value);
+  return with_captures(pattern, captures);
 }
 
 std::vector<Capture> captures_of(const tail::Match& match) {
@@ -130,7 +142,8 @@ Labels in_slot(Labels labels, std::int64_t slot) {
 }
 
 std::string default_jvm_name(const std::string& file) {
-  const std::string path = absolute_path(file);
+  const std::size_t name_at = file.rfind('/') + 1;
+  const std::string path = absolute_path(tail::escaped(file.substr(0, name_at)) + file.substr(name_at));
   return labels_of({}, {}, origin_of(path, tail::Pattern(path).literal()))["jvm"];
 }
 

@@ -13,7 +13,7 @@
 
 namespace gctail {
 
-// Absolute, so that one file has one name in a checkpoint and across sources.
+// Of a pattern, so that one file has one name in a checkpoint and across sources.
 std::string absolute_path(const std::string& path);
 // With the links among its folders followed. The file's own name stays, since a family is known by it.
 std::string resolved_path(const std::string& path);
@@ -24,8 +24,8 @@ bool has_capture(std::string_view path);
 // Whether it names exactly one family.
 bool is_literal(const std::string& path);
 
-// `text` with each `{name}` replaced by that capture.
-std::string with_captures(std::string text, const std::vector<Capture>& captures);
+// `pattern` with each `{name}` replaced by that capture, which matches only itself.
+std::string pattern_with_captures(const std::string& pattern, std::vector<Capture> captures);
 
 std::vector<Capture> captures_of(const tail::Match& match);
 JvmOrigin origin_of(const std::string& source_path, const tail::Match& match);

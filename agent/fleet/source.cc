@@ -212,8 +212,9 @@ Jvm* Source::add_jvm(JvmOrigin origin, Jvms& orphans) {
 
 std::string Source::safepoint_family(const std::vector<Capture>& captures, Scan& scan) const {
   if (settings_.safepoint_path.empty()) return {};
-  const auto [entry, is_new] = scan.safepoint_families.try_emplace(with_captures(settings_.safepoint_path, captures));
-  if (is_new) entry->second = newest_family(tail::Pattern(absolute_path(entry->first)));
+  const std::string pattern = pattern_with_captures(settings_.safepoint_path, captures);
+  const auto [entry, is_new] = scan.safepoint_families.try_emplace(pattern);
+  if (is_new) entry->second = newest_family(tail::Pattern(absolute_path(pattern)));
   return entry->second;
 }
 

@@ -38,6 +38,29 @@ TEST_F(Discovery, WildcardFoldersNameTheJvms) {
   EXPECT_EQ(pauses(), (Counts{{"a", 1}, {"b", 2}}));
 }
 
+TEST_F(Discovery, TheWorkingDirectoryIsNoPattern) {
+  const std::string folder = R"(a[1] {b} %p\*)";
+  run_jvm(folder + "/gc.log", 2);
+  run_jvm(folder + "/other-100.log", 3);
+  config.sources = {{.path = "gc.log"}, {.path = "other-%p.log"}, {.path = "absent-%p.log"}};
+  config.from_start = true;
+  const auto usual = std::filesystem::current_path();
+  std::filesystem::current_path(path(folder));
+  start();
+  std::filesystem::current_path(usual);
+  EXPECT_EQ(pauses(), (Counts{{"gc", 2}, {"other", 3}, {"absent", 0}}));
+  EXPECT_EQ(default_jvm_name(path(folder + "/gc.log")), "gc");
+}
+
+TEST_F(Discovery, ACaptureIsNoPatternInASafepointPath) {
+  config.sources = {{.path = path("{jvm}/gc.log"), .safepoint_path = path("{jvm}/stops.log")}};
+  run_jvm("a[1]/gc.log", 1);
+  append("a1/stops.log", "");
+  start();
+  ASSERT_NE(only_jvm().safepoint_log(), nullptr);
+  EXPECT_EQ(only_jvm().safepoint_log()->family(), path("a[1]/stops.log"));
+}
+
 TEST_F(Discovery, OverlappingSourcesReadAFileOnce) {
   config.sources = {{.path = path("*")}, {.path = path("gc.log"), .name = "named"}};
   start();
