@@ -5,6 +5,8 @@ gctail_library(tail
   family.cc
   family_name.cc
   follower.cc
+  follower_read.cc
+  follower_scan.cc
   framer.cc
   history.cc
   identity.cc

@@ -41,7 +41,6 @@ struct FollowStatus {
   std::string problem;               // empty, or one sentence that names path and cause; absence is no problem
   std::int64_t lag_bytes = 0;        // on disk and not yet read
   std::optional<WallTime> modified;  // of the live file
-  std::optional<WallTime> created;   // birth time of the live file, where the filesystem has it
   std::vector<std::string> files;    // those being read now
 };
 

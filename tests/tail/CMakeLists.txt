@@ -3,6 +3,7 @@ find_package(rapidcheck CONFIG REQUIRED)
 
 gctail_test(tail
   SOURCES
+    faults_test.cc
     follower_test.cc
     framer_test.cc
     model_test.cc
