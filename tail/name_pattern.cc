@@ -132,6 +132,14 @@ std::string NamePattern::literal() const {
   return text;
 }
 
+std::string NamePattern::fixed_text() const {
+  std::string text;
+  for (const Element& element : elements_) {
+    if (element.kind == Kind::text) text += element.text;
+  }
+  return text;
+}
+
 std::optional<NameMatch> NamePattern::match(std::string_view name) const {
   // As in a shell, a hidden name has to be asked for.
   const bool opens_with_text = !elements_.empty() && elements_.front().kind == Kind::text;

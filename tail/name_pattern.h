@@ -26,6 +26,8 @@ class NamePattern {
   bool is_literal() const;
   // For is_literal(): the text without its escapes.
   std::string literal() const;
+  // Without all that varies: "gc-.log" for gc-%p.log.
+  std::string fixed_text() const;
   std::optional<NameMatch> match(std::string_view name) const;
 
  private:

@@ -1,8 +1,8 @@
 // Finds the families that a path or a glob names.
 //
 // What the user typed may hold, in any component: * ? and [..]; {label} captures, which match like *, shortest first;
-// HotSpot's %p %t %hn; and OpenJ9's %pid %uid %tick %Y %y %m %d %H %M %S, with %seq or # in the file's name.
-// A backslash makes the next character literal.
+// HotSpot's %p %t %hn; and OpenJ9's %pid %uid %tick %job %jobid %asid %Y %y %m %d %H %M %S, with %seq or # in the
+// file's name. A backslash makes the next character literal.
 #pragma once
 
 #include <map>

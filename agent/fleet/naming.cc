@@ -5,9 +5,9 @@
 
 #include "agent/fleet/input.h"
 #include "exporters/text.h"
-#include "parsers/cursor.h"
 #include "tail/family.h"
 #include "tail/stem.h"
+#include "tail/text.h"
 
 namespace gctail {
 namespace {
@@ -33,27 +33,16 @@ std::string wildcard_folders(const std::filesystem::path& pattern, const std::fi
   return name;
 }
 
-// "gc-%p.log" as "gc-.log". The pattern names its JVM the same before and after a file appears.
-std::string without_tokens(std::string name) {
-  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at)) {
-    Cursor token(std::string_view(name).substr(at + 1));
-    if (!token.eat("pid") && !token.eat("uid") && !token.eat("tick") && !token.eat("seq") && !token.eat("hn")) {
-      token.advance(1);
-    }
-    name.erase(at, name.size() - at - token.left());
-  }
-  return name;
-}
-
 std::string default_name(const std::string& source_path, const tail::Match& match) {
   if (source_path == kStandardInput) return "stdin";
   const std::string file_pattern = std::filesystem::path(source_path).filename();
   const bool any_file = has_wildcard(file_pattern) || has_capture(file_pattern);
   const bool has_tokens = !any_file && has_unescaped(file_pattern, "%");
-  const std::string stem = has_tokens ? tail::stem_of(without_tokens(file_pattern)) : match.stem;
+  // Such a pattern names its JVM the same before and after a file appears.
+  const std::string stem = has_tokens ? tail::stem_of(tail::NamePattern(file_pattern, true).fixed_text()) : match.stem;
 
   // The kubelet numbers a container's runs: 0.log, 1.log.
-  const bool numbered = std::ranges::all_of(stem, is_digit);
+  const bool numbered = std::ranges::all_of(stem, tail::is_digit);
   const std::filesystem::path family = match.family_path;
   const std::string folders = match.captures.empty() ? wildcard_folders(source_path, family) : "";
   if (folders.empty()) return numbered ? family.parent_path().filename().native() : stem;

@@ -89,6 +89,14 @@ TEST_F(Discovery, SuccessiveRunsAreOneJvm) {
   EXPECT_EQ(only_jvm().totals().restarts, 1);
 }
 
+TEST_F(Discovery, ANameHoldsNoPartOfAToken) {
+  for (const char* name : {"a.%jobid.log", "b-%job-%asid.log", "c.%Y%m%d.%pid.%seq.txt", "d100%.log"}) {
+    config.sources.push_back({.path = path(name)});
+  }
+  start();
+  EXPECT_EQ(pauses(), (Counts{{"a", 0}, {"b", 0}, {"c", 0}, {"d100%", 0}}));
+}
+
 TEST_F(Discovery, RunsAtTheSameTimeAreKeptApart) {
   config.sources = {{.path = path("gc-%p.log"), .name = "app"}};
   start();
