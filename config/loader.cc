@@ -172,7 +172,7 @@ std::vector<Key> keys_of(Log& log) {
 Config load_file(const std::string& path) {
   Config config;
   std::optional<Setting> sources;  // read last, since their labels join the common ones
-  Setting::load(path, Secrecy::kPublic)
+  Setting::load(path, Secrecy::none)
       .read({
           {"sources", [&](const Setting& value) { sources = value; }},
           {"labels", [&](const Setting& value) { config.labels = read_labels(value); }},

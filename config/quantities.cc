@@ -32,7 +32,7 @@ struct Decimal {
   int exponent = 0;
 };
 
-enum class Fraction : std::uint8_t { kRefuse, kDrop };
+enum class Fraction : std::uint8_t { refuse, drop };
 
 std::string_view take(std::string_view& text, std::size_t count) {
   const std::string_view taken = text.substr(0, count);
@@ -66,7 +66,7 @@ std::optional<std::int64_t> scale(Decimal number, std::int64_t unit, Fraction fr
   Wide value = Wide{number.digits} * unit;
   for (; number.exponent > 0 && value <= kMax; --number.exponent) value *= 10;
   for (; number.exponent < 0; ++number.exponent) {
-    if (value % 10 != 0 && fraction == Fraction::kRefuse) return std::nullopt;
+    if (value % 10 != 0 && fraction == Fraction::refuse) return std::nullopt;
     value /= 10;
   }
   if (value > kMax) return std::nullopt;
@@ -83,7 +83,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
     skip_spaces(text);
     const auto* unit = std::ranges::find(kTimeUnits, take(text, text.find_first_of("0123456789. ")), &TimeUnit::name);
     if (!number || unit == std::end(kTimeUnits)) return std::nullopt;
-    const auto part = scale(*number, unit->nanoseconds, Fraction::kRefuse);
+    const auto part = scale(*number, unit->nanoseconds, Fraction::refuse);
     if (!part || *part > kMax - total) return std::nullopt;
     total += *part;
     skip_spaces(text);
@@ -101,7 +101,7 @@ std::optional<Duration> parse_seconds(std::string_view text) {
     if (!exponent) return std::nullopt;
     number->exponent += *exponent;
   }
-  const auto nanoseconds = scale(*number, kSecond, Fraction::kRefuse);
+  const auto nanoseconds = scale(*number, kSecond, Fraction::refuse);
   if (!nanoseconds) return std::nullopt;
   return Duration(*nanoseconds);
 }
@@ -112,10 +112,10 @@ std::optional<std::int64_t> parse_size(std::string_view text) {
   skip_spaces(text);
   std::string unit = lower_case(text);
   if (unit.ends_with('b')) unit.pop_back();
-  if (unit.empty()) return scale(*number, 1, Fraction::kRefuse);
+  if (unit.empty()) return scale(*number, 1, Fraction::refuse);
   const std::size_t power = std::string_view("kmgt").find(unit.front());
   if (power == std::string_view::npos || (unit.size() > 1 && unit.substr(1) != "i")) return std::nullopt;
-  return scale(*number, std::int64_t{1024} << (10 * power), Fraction::kDrop);
+  return scale(*number, std::int64_t{1024} << (10 * power), Fraction::drop);
 }
 
 std::optional<std::int64_t> parse_count(std::string_view text) {

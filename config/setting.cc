@@ -25,7 +25,7 @@ std::string_view line_at(std::string_view text, std::size_t number) {
 
 // `{app}` without quotes is, to YAML, a map of one key without a value.
 bool looks_like_capture(const YamlNode& node) {
-  return node.kind == Kind::kMap && node.children.size() == 2 && node.children[1]->kind == Kind::kNull;
+  return node.kind == Kind::map && node.children.size() == 2 && node.children[1]->kind == Kind::null;
 }
 
 template <class Parse>
@@ -49,7 +49,7 @@ struct Setting::File {
   Error error(Position position, const std::string& message) const {
     std::string full = printable(path) + ':' + std::to_string(position.line + 1) + ':' +
                        std::to_string(position.column + 1) + ": " + message;
-    if (secrecy == Secrecy::kPublic) full += '\n' + excerpt(line_at(text, position.line), position.column);
+    if (secrecy == Secrecy::none) full += '\n' + excerpt(line_at(text, position.line), position.column);
     return Error{full};
   }
 };
@@ -64,13 +64,13 @@ Setting Setting::load(const std::string& path, Secrecy secrecy) {
   } catch (const YamlFault& fault) {
     throw file->error(fault.position, fault.message);
   }
-  if (file->root->kind == Kind::kNull) file->root = std::make_shared<const YamlNode>(YamlNode{.kind = Kind::kMap});
+  if (file->root->kind == Kind::null) file->root = std::make_shared<const YamlNode>(YamlNode{.kind = Kind::map});
   return {file, file->root.get(), file->root.get(), ""};
 }
 
 const std::string& Setting::text() const {
   if (looks_like_capture(*node_)) fail("expected text; quote a value that starts with {");
-  if (node_->kind != Kind::kScalar) expected("text");
+  if (node_->kind != Kind::scalar) expected("text");
   return node_->text;
 }
 
@@ -101,7 +101,7 @@ Duration Setting::duration(std::string_view lowest, std::string_view highest) co
 }
 
 std::vector<Setting> Setting::items() const {
-  if (node_->kind != Kind::kList) expected("a list");
+  if (node_->kind != Kind::list) expected("a list");
   std::vector<Setting> items;
   items.reserve(node_->children.size());
   for (const auto& item : node_->children) {
@@ -163,7 +163,7 @@ void Setting::fail(Position position, const std::string& message) const {
 
 // yaml-cpp gives an empty value the position of whatever follows it.
 void Setting::fail(const std::string& message) const {
-  fail(node_->kind == Kind::kNull ? key_->position : node_->position, message);
+  fail(node_->kind == Kind::null ? key_->position : node_->position, message);
 }
 
 void Setting::fail_at_key(const std::string& message) const { fail(key_->position, message); }
@@ -171,10 +171,10 @@ void Setting::fail_at_key(const std::string& message) const { fail(key_->positio
 void Setting::expected(const std::string& what) const {
   std::string found;
   switch (node_->kind) {
-    case Kind::kNull: found = "no value"; break;
-    case Kind::kList: found = "a list"; break;
-    case Kind::kMap: found = "keys and values"; break;
-    case Kind::kScalar: found = file_->secrecy == Secrecy::kPublic ? quote(node_->text) : "other text"; break;
+    case Kind::null: found = "no value"; break;
+    case Kind::list: found = "a list"; break;
+    case Kind::map: found = "keys and values"; break;
+    case Kind::scalar: found = file_->secrecy == Secrecy::none ? quote(node_->text) : "other text"; break;
   }
   fail("expected " + what + ", found " + found);
 }

@@ -21,7 +21,7 @@ namespace gctail::config {
 class Setting;
 
 // Whether errors may show the file's text.
-enum class Secrecy : std::uint8_t { kPublic, kHoldsSecrets };
+enum class Secrecy : std::uint8_t { none, holds_secrets };
 
 // A key that a map may have, and what to do with its value.
 struct Key {
@@ -34,7 +34,7 @@ class Setting {
   // The root of the file. An empty file reads as a map without keys.
   static Setting load(const std::string& path, Secrecy secrecy);
 
-  bool is_map() const { return node_->kind == YamlNode::Kind::kMap; }
+  bool is_map() const { return node_->kind == YamlNode::Kind::map; }
   const std::string& key() const { return key_->text; }  // of a map's entry
 
   const std::string& text() const;

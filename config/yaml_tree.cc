@@ -34,7 +34,7 @@ void finish_map(YamlNode& map) {
   for (std::size_t i = 0; i + 1 < map.children.size(); i += 2) {
     const YamlNode& key = *map.children[i];
     const NodePointer& value = map.children[i + 1];
-    if (key.kind != Kind::kScalar) throw YamlFault{key.position, "expected a key"};
+    if (key.kind != Kind::scalar) throw YamlFault{key.position, "expected a key"};
     if (const auto [first, added] = lines.emplace(key.text, key.position.line); !added) {
       throw YamlFault{key.position,
                       "duplicate key " + quote(key.text) + ", first set on line " + std::to_string(first->second + 1)};
@@ -42,11 +42,11 @@ void finish_map(YamlNode& map) {
     if (key.text != "<<") {
       entries.insert(entries.end(), {map.children[i], value});
     } else {
-      merged = value->kind == Kind::kList ? value->children : std::vector{value};
+      merged = value->kind == Kind::list ? value->children : std::vector{value};
     }
   }
   for (const NodePointer& other : merged) {
-    if (other->kind != Kind::kMap) throw YamlFault{other->position, "expected keys and values to merge with <<"};
+    if (other->kind != Kind::map) throw YamlFault{other->position, "expected keys and values to merge with <<"};
     for (std::size_t i = 0; i + 1 < other->children.size(); i += 2) {
       if (!lines.emplace(other->children[i]->text, 0).second) continue;
       entries.insert(entries.end(), {other->children[i], other->children[i + 1]});
@@ -64,13 +64,13 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    open(Kind::kNull, mark, "", anchor);
+    open(Kind::null, mark, "", anchor);
     close();
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    YamlNode& node = open(Kind::kScalar, mark, tag, anchor);
+    YamlNode& node = open(Kind::scalar, mark, tag, anchor);
     node.text = text;
     node.weight += text.size();
     close();
@@ -85,13 +85,13 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open(Kind::kList, mark, tag, anchor);
+    open(Kind::list, mark, tag, anchor);
   }
   void OnSequenceEnd() override { close(); }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open(Kind::kMap, mark, tag, anchor);
+    open(Kind::map, mark, tag, anchor);
   }
   void OnMapEnd() override {
     finish_map(open_.back().node);
@@ -106,8 +106,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   YamlNode& open(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     const Position position = position_of(mark);
-    if (kind != Kind::kNull) last_ = position;
-    if (open_.empty() && root_ && kind != Kind::kNull) {
+    if (kind != Kind::null) last_ = position;
+    if (open_.empty() && root_ && kind != Kind::null) {
       throw YamlFault{position, "a second YAML document starts here; expected one"};
     }
     if (open_.size() == kMaxDepth) throw YamlFault{position, "nested too deeply"};
@@ -127,7 +127,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void add(const NodePointer& node) {
     if (open_.empty()) {
-      if (node->kind != Kind::kNull) root_ = node;
+      if (node->kind != Kind::null) root_ = node;
       return;
     }
     YamlNode& parent = open_.back().node;

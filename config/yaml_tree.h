@@ -19,9 +19,9 @@ struct Position {
 };
 
 struct YamlNode {
-  enum class Kind : std::uint8_t { kNull, kScalar, kList, kMap };
+  enum class Kind : std::uint8_t { null, scalar, list, map };
 
-  Kind kind = Kind::kNull;
+  Kind kind = Kind::null;
   Position position;
   std::string text;
   std::vector<std::shared_ptr<const YamlNode>> children;  // of a map: key, value, key, value; aliases share a node

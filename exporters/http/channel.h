@@ -11,17 +11,17 @@ namespace gctail::http {
 
 // What a connection needs before it can go on.
 enum class Wait : std::uint8_t {
-  kTurn,  // nothing, but others should have their turn
-  kReadable,
-  kWritable,
-  kServer,  // a password check, or memory for the response
-  kClosed,
+  turn,  // nothing, but others should have their turn
+  readable,
+  writable,
+  server,  // a password check, or memory for the response
+  closed,
 };
 
 struct Transfer {
   std::size_t bytes = 0;
-  Wait wait = Wait::kTurn;  // why no bytes moved
-  std::string fault;        // with kClosed, what an operator should hear of
+  Wait wait = Wait::turn;  // why no bytes moved
+  std::string fault;       // with Wait::closed, what an operator should hear of
 };
 
 // The socket itself, which it does not own. TLS overrides each step.

@@ -16,27 +16,27 @@ constexpr int kIdleTimeouts = 30;
 Connection::Connection(int socket, std::string peer, Service& service) : service_(service), peer_(std::move(peer)) {
   service_.security.refresh();
   channel_ = service_.security.open_channel(socket);
-  enter(State::kReading);
+  enter(State::reading);
 }
 
 void Connection::enter(State state) {
   state_ = state;
   idle_since_ = Clock::now();
-  deadline_ = idle_since_ + service_.request_timeout * (state == State::kIdle ? kIdleTimeouts : 1);
+  deadline_ = idle_since_ + service_.request_timeout * (state == State::idle ? kIdleTimeouts : 1);
 }
 
 Wait Connection::advance() {
   std::optional<Wait> wait;
   for (int step = 0; step < kStepsPerTurn && !wait; ++step) {
     switch (state_) {
-      case State::kIdle:
-      case State::kReading: wait = read(); break;
-      case State::kAnswering: wait = answer(); break;
-      case State::kWriting: wait = write(); break;
-      case State::kDraining: wait = drain(); break;
+      case State::idle:
+      case State::reading: wait = read(); break;
+      case State::answering: wait = answer(); break;
+      case State::writing: wait = write(); break;
+      case State::draining: wait = drain(); break;
     }
   }
-  return wait.value_or(Wait::kTurn);
+  return wait.value_or(Wait::turn);
 }
 
 std::optional<Wait> Connection::read() {
@@ -44,10 +44,10 @@ std::optional<Wait> Connection::read() {
     request_ = std::move(*request);
     service_.security.refresh();
     if (request_.refusal == 0) password_check_ = service_.security.check_password(request_.authorization, peer_);
-    enter(State::kAnswering);
+    enter(State::answering);
     return std::nullopt;
   }
-  if (state_ == State::kIdle && !parser_.between_requests()) enter(State::kReading);
+  if (state_ == State::idle && !parser_.between_requests()) enter(State::reading);
   char buffer[kReadBytes];
   const Transfer transfer = channel_->read(buffer);
   if (!transfer.fault.empty()) service_.warn("TLS handshake failed", transfer.fault + " (client " + peer_ + ')');
@@ -58,13 +58,13 @@ std::optional<Wait> Connection::read() {
 
 std::optional<Response> Connection::respond() {
   if (request_.refusal != 0) return status_response(request_.refusal);
-  const Verdict verdict = password_check_ ? password_check_->verdict.load() : Verdict::kGranted;
-  if (verdict == Verdict::kPending) return std::nullopt;
-  if (verdict == Verdict::kDenied) {
+  const Verdict verdict = password_check_ ? password_check_->verdict.load() : Verdict::granted;
+  if (verdict == Verdict::pending) return std::nullopt;
+  if (verdict == Verdict::denied) {
     if (!request_.authorization.empty()) service_.warn("wrong user or password", "client " + peer_);
     return status_response(401);
   }
-  if (request_.method == Method::kOther) return status_response(405);
+  if (request_.method == Method::other) return status_response(405);
   if (!service_.has_room()) return std::nullopt;
   try {
     return service_.handler({.path = request_.path, .query = request_.query});
@@ -76,12 +76,12 @@ std::optional<Response> Connection::respond() {
 
 std::optional<Wait> Connection::answer() {
   auto response = respond();
-  if (!response) return Wait::kServer;
+  if (!response) return Wait::server;
   if (service_.stopping) request_.keep_alive = false;
   reply_ = make_reply(request_, std::move(*response), service_.security.headers());
   password_check_.reset();
   sent_ = 0;
-  enter(State::kWriting);
+  enter(State::writing);
   return std::nullopt;
 }
 
@@ -97,11 +97,11 @@ std::optional<Wait> Connection::write() {
 
   reply_.reset();
   if (request_.keep_alive && !service_.stopping) {
-    enter(State::kIdle);
-    return Wait::kTurn;
+    enter(State::idle);
+    return Wait::turn;
   }
   channel_->finish_writing();
-  enter(State::kDraining);
+  enter(State::draining);
   return std::nullopt;
 }
 
@@ -110,7 +110,7 @@ std::optional<Wait> Connection::drain() {
   char buffer[kReadBytes];
   const Transfer transfer = channel_->read(buffer);
   if (transfer.bytes > 0) return std::nullopt;
-  return service_.stopping ? Wait::kClosed : transfer.wait;
+  return service_.stopping ? Wait::closed : transfer.wait;
 }
 
 }  // namespace gctail::http

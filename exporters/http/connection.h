@@ -40,10 +40,10 @@ class Connection {
   // Trickling a request does not renew this; reading a response does.
   Clock::time_point idle_since() const { return idle_since_; }
   std::size_t held_bytes() const { return reply_ ? reply_->head.size() + reply_->body.size() : 0; }
-  bool in_flight() const { return state_ == State::kAnswering || state_ == State::kWriting; }
+  bool in_flight() const { return state_ == State::answering || state_ == State::writing; }
 
  private:
-  enum class State : std::uint8_t { kIdle, kReading, kAnswering, kWriting, kDraining };
+  enum class State : std::uint8_t { idle, reading, answering, writing, draining };
 
   void enter(State state);
 
@@ -63,7 +63,7 @@ class Connection {
   std::shared_ptr<const PasswordCheck> password_check_;
   std::optional<Reply> reply_;
   std::size_t sent_ = 0;
-  State state_ = State::kReading;
+  State state_ = State::reading;
   Clock::time_point idle_since_;
   Clock::time_point deadline_;
 };

@@ -109,7 +109,7 @@ std::shared_ptr<const PasswordCheck> Passwords::check(std::string_view authoriza
 
   const std::lock_guard lock(mutex_);
   if (remembered(*check)) {
-    check->verdict = Verdict::kGranted;
+    check->verdict = Verdict::granted;
     return check;
   }
   try {
@@ -117,7 +117,7 @@ std::shared_ptr<const PasswordCheck> Passwords::check(std::string_view authoriza
   } catch (const std::system_error&) {
     return check;  // no thread to be had: denied now, tried again at the next request
   }
-  check->verdict = Verdict::kPending;
+  check->verdict = Verdict::pending;
   std::erase_if(queue_, [](const auto& queued) { return queued.expired(); });
   queue_.push_back(check);
   wake_.notify_one();
@@ -175,7 +175,7 @@ void Passwords::work() {
 
     const auto start = std::chrono::steady_clock::now();
     const bool good = remembered(*check) || verify(*check, lock);
-    check->verdict = good ? Verdict::kGranted : Verdict::kDenied;
+    check->verdict = good ? Verdict::granted : Verdict::denied;
     if (good) continue;
     wake_.wait_for(lock, (std::chrono::steady_clock::now() - start) * kRestPerFailure, [this] { return closing_; });
     move_to_back(check->peer);

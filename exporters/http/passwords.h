@@ -22,10 +22,10 @@ using PasswordHashes = std::map<std::string, std::string>;  // by user
 
 bool is_bcrypt_hash(std::string_view text);
 
-enum class Verdict : std::uint8_t { kPending, kGranted, kDenied };
+enum class Verdict : std::uint8_t { pending, granted, denied };
 
 struct PasswordCheck {
-  std::atomic<Verdict> verdict = Verdict::kDenied;
+  std::atomic<Verdict> verdict = Verdict::denied;
   std::string peer;
   std::string user;
   std::string password;

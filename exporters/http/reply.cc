@@ -64,7 +64,7 @@ Reply make_reply(const ParsedRequest& request, Response response, const Headers&
   reply.head.append(reason_phrase(response.status)).append("\r\n");
   for (const auto& [name, value] : headers) reply.head.append(name).append(": ").append(value).append("\r\n");
   reply.head += "\r\n";
-  if (request.method == Method::kHead) return reply;
+  if (request.method == Method::head) return reply;
   if (response.body.size() < kLargeBody) {
     reply.head += response.body;
   } else {

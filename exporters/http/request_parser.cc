@@ -47,9 +47,9 @@ class RequestParser::Parser final : public beast::http::basic_parser<true> {
  private:
   void on_request_impl(beast::http::verb verb, Text /*method*/, Text target, int /*version*/,
                        error_code& /*error*/) override {
-    request.method = verb == beast::http::verb::get    ? Method::kGet
-                     : verb == beast::http::verb::head ? Method::kHead
-                                                       : Method::kOther;
+    request.method = verb == beast::http::verb::get    ? Method::get
+                     : verb == beast::http::verb::head ? Method::head
+                                                       : Method::other;
     const std::string_view local = without_authority(target);
     const std::size_t question = local.find('?');
     request.path = local.substr(0, question);
@@ -83,7 +83,7 @@ std::optional<ParsedRequest> RequestParser::next() {
   }
   ParsedRequest& request = parser_->request;
   // Another method is refused without waiting for its body.
-  while (!parser_->is_done() && (!parser_->is_header_done() || request.method != Method::kOther)) {
+  while (!parser_->is_done() && (!parser_->is_header_done() || request.method != Method::other)) {
     if (input_.empty()) return std::nullopt;
     error_code error;
     input_.erase(0, parser_->put(boost::asio::buffer(input_), error));

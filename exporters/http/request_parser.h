@@ -9,11 +9,11 @@
 
 namespace gctail::http {
 
-enum class Method : std::uint8_t { kGet, kHead, kOther };
+enum class Method : std::uint8_t { get, head, other };
 
 struct ParsedRequest {
   int refusal = 0;  // the status for a malformed or oversized request, after which the rest is meaningless
-  Method method = Method::kGet;
+  Method method = Method::get;
   std::string path;
   std::string query;
   std::string authorization;

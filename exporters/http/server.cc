@@ -201,14 +201,14 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
   void advance(const ClientPointer& client) {
     client->parked = false;  // in case the handler calls stop()
     const Wait wait = client->connection.advance();
-    client->parked = wait == Wait::kServer;
+    client->parked = wait == Wait::server;
     switch (wait) {
-      case Wait::kClosed: drop(client); return;
-      case Wait::kServer: schedule_retry(); break;
-      case Wait::kTurn: asio::post(context_, [resume = call(&Listener::advance, client)] { resume({}); }); break;
-      case Wait::kReadable:
-      case Wait::kWritable:
-        client->socket.async_wait(wait == Wait::kReadable ? tcp::socket::wait_read : tcp::socket::wait_write,
+      case Wait::closed: drop(client); return;
+      case Wait::server: schedule_retry(); break;
+      case Wait::turn: asio::post(context_, [resume = call(&Listener::advance, client)] { resume({}); }); break;
+      case Wait::readable:
+      case Wait::writable:
+        client->socket.async_wait(wait == Wait::readable ? tcp::socket::wait_read : tcp::socket::wait_write,
                                   call(&Listener::advance, client));
         break;
     }

@@ -85,7 +85,7 @@ void set_algorithms(SSL_CTX* context, const TlsConfig& config) {
     }
     append_name(suite.text().find("_WITH_") != std::string::npos ? ciphers : suites, name);
   }
-  if (ciphers.empty()) ciphers = config.min_version < TlsVersion::k12 ? kCiphersFromTls10 : kCiphers;
+  if (ciphers.empty()) ciphers = config.min_version < TlsVersion::v1_2 ? kCiphersFromTls10 : kCiphers;
   require(SSL_CTX_set_cipher_list(context, ciphers.c_str()), config.origin, "cipher_suites");
   if (!suites.empty()) require(SSL_CTX_set_ciphersuites(context, suites.c_str()), config.origin, "cipher_suites");
 
@@ -99,7 +99,7 @@ void set_protocol(SSL_CTX* context, const TlsConfig& config) {
   SSL_CTX_set_min_proto_version(context, kProtocols[static_cast<int>(config.min_version)]);
   SSL_CTX_set_max_proto_version(context, kProtocols[static_cast<int>(config.max_version)]);
   // The handshakes of TLS 1.0 and 1.1 need level 0. Clients' certificates are held to the usual level all the same.
-  SSL_CTX_set_security_level(context, config.min_version < TlsVersion::k12 ? 0 : kSecurityLevel);
+  SSL_CTX_set_security_level(context, config.min_version < TlsVersion::v1_2 ? 0 : kSecurityLevel);
   X509_VERIFY_PARAM_set_auth_level(SSL_CTX_get0_param(context), kSecurityLevel);
   // No resumption: scrapers keep their connection, and every new one is checked against today's settings.
   SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);

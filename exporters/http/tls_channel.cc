@@ -14,8 +14,8 @@ constexpr std::string_view kAnswerToPlainHttp =
 
 int report(BIO* bio, const Transfer& transfer, std::size_t* count) {
   BIO_clear_retry_flags(bio);
-  if (transfer.wait == Wait::kReadable) BIO_set_retry_read(bio);
-  if (transfer.wait == Wait::kWritable) BIO_set_retry_write(bio);
+  if (transfer.wait == Wait::readable) BIO_set_retry_read(bio);
+  if (transfer.wait == Wait::writable) BIO_set_retry_write(bio);
   *count = transfer.bytes;
   return transfer.bytes > 0 ? 1 : 0;
 }
@@ -56,7 +56,7 @@ class TlsChannel final : public Channel {
     if (SSL_read_ex(session_.get(), buffer.data(), buffer.size(), &count) == 1) return {.bytes = count};
     Transfer transfer{.wait = awaited()};
     // A client that only connects and leaves, such as a TCP probe, puts no error in the queue.
-    if (transfer.wait == Wait::kClosed && in_handshake && ERR_peek_error() != 0) transfer.fault = explain_failure();
+    if (transfer.wait == Wait::closed && in_handshake && ERR_peek_error() != 0) transfer.fault = explain_failure();
     return transfer;
   }
 
@@ -76,9 +76,9 @@ class TlsChannel final : public Channel {
  private:
   Wait awaited() const {
     switch (SSL_get_error(session_.get(), 0)) {
-      case SSL_ERROR_WANT_READ: return Wait::kReadable;
-      case SSL_ERROR_WANT_WRITE: return Wait::kWritable;
-      default: return Wait::kClosed;
+      case SSL_ERROR_WANT_READ: return Wait::readable;
+      case SSL_ERROR_WANT_WRITE: return Wait::writable;
+      default: return Wait::closed;
     }
   }
 

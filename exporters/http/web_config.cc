@@ -169,7 +169,7 @@ std::string Pem::read() const {
 WebConfig load_web_config(const std::string& path) {
   WebConfig web;
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  Setting::load(path, config::Secrecy::kHoldsSecrets)
+  Setting::load(path, config::Secrecy::holds_secrets)
       .read({
           {"tls_server_config", [&](const Setting& value) { web.tls = read_tls(value, folder); }},
           {"http_server_config", [&](const Setting& value) { web.headers = read_http(value); }},

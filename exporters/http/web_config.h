@@ -20,7 +20,7 @@ struct Pem {
   std::string read() const;
 };
 
-enum class TlsVersion : std::uint8_t { k10, k11, k12, k13 };
+enum class TlsVersion : std::uint8_t { v1_0, v1_1, v1_2, v1_3 };
 
 struct TlsConfig {
   config::Setting origin;
@@ -31,8 +31,8 @@ struct TlsConfig {
   bool requires_client_certificate = false;
   bool verifies_client_certificate = false;
   std::vector<std::string> client_allowed_sans;
-  TlsVersion min_version = TlsVersion::k12;
-  TlsVersion max_version = TlsVersion::k13;
+  TlsVersion min_version = TlsVersion::v1_2;
+  TlsVersion max_version = TlsVersion::v1_3;
   std::vector<config::Setting> cipher_suites;  // only the TLS library knows their names
   std::vector<std::string> curves;             // as OpenSSL names them
   bool prefer_server_cipher_suites = true;

@@ -23,7 +23,7 @@ std::string users_file(const std::string& hash) { return "basic_auth_users:\n  a
 std::string as_header(const std::string& value) { return "Authorization: " + value + "\r\n"; }
 
 Verdict verdict_of(const std::shared_ptr<const PasswordCheck>& check) {
-  eventually([&] { return check->verdict != Verdict::kPending; });
+  eventually([&] { return check->verdict != Verdict::pending; });
   return check->verdict;
 }
 
@@ -44,11 +44,11 @@ TEST(Passwords, GrantOnlyTheRightPasswordOfAKnownUser) {
   };
   for (int round = 0; round < 2; ++round) {  // before and after the right one is remembered
     for (const std::string& header : wrong) {
-      EXPECT_TRUE(verdict_of(passwords.check(header, "peer")) == Verdict::kDenied) << header;
+      EXPECT_TRUE(verdict_of(passwords.check(header, "peer")) == Verdict::denied) << header;
     }
-    EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "peer")) == Verdict::kGranted);
+    EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "peer")) == Verdict::granted);
   }
-  EXPECT_TRUE(verdict_of(passwords.check("basic  Y3k6b3RoZXI", "peer")) == Verdict::kGranted);  // cy:other
+  EXPECT_TRUE(verdict_of(passwords.check("basic  Y3k6b3RoZXI", "peer")) == Verdict::granted);  // cy:other
 }
 
 TEST(Passwords, AnotherAddressGoesAheadOfAGuesser) {
@@ -56,8 +56,8 @@ TEST(Passwords, AnotherAddressGoesAheadOfAGuesser) {
   passwords.set_users({{"ann", bcrypt("s:cret", "$2b$09$")}});
   std::vector<std::shared_ptr<const PasswordCheck>> guesses(200);
   for (auto& guess : guesses) guess = passwords.check(kAnnWrong, "guesser");
-  EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "scraper")) == Verdict::kGranted);
-  EXPECT_TRUE(guesses.back()->verdict == Verdict::kPending);
+  EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "scraper")) == Verdict::granted);
+  EXPECT_TRUE(guesses.back()->verdict == Verdict::pending);
 }
 
 TEST(Passwords, GuessesDoNotHoldUpAKnownScraper) {
