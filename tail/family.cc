@@ -28,8 +28,9 @@ bool is_ring(const std::vector<Member>& members) {
 void mark_slots(std::vector<Member>& members) {
   const auto is_narrow = [](const Member& member) { return member.place.number && member.place.width < kSlotWidth; };
   const auto is_padded = [](const Member& member) { return member.place.number && *member.place.number < 100; };
-  if (has_number(members, 0) || std::ranges::any_of(members, is_narrow) || std::ranges::none_of(members, is_padded))
+  if (has_number(members, 0) || std::ranges::any_of(members, is_narrow) || std::ranges::none_of(members, is_padded)) {
     return;
+  }
   for (Member& member : members) {
     if (member.place.number && !member.path.ends_with(".gz")) member.place.role = Role::slot;
   }
@@ -66,11 +67,10 @@ void sort_by_age(std::vector<Member>& members) {
   }
   // The base is the newest whatever the clock did, unless it is left over from another kind of JVM.
   const auto base = std::ranges::find_if(members, is_base);
-  if (std::none_of(base, members.end(), [](const Member& member) {
-        return member.place.role == Role::current || member.place.role == Role::slot;
-      })) {
-    if (base != members.end()) std::rotate(base, base + 1, members.end());
-  }
+  const auto is_live = [](const Member& member) {
+    return member.place.role == Role::current || member.place.role == Role::slot;
+  };
+  if (base != members.end() && std::none_of(base, members.end(), is_live)) std::rotate(base, base + 1, members.end());
 }
 
 void add_member(std::string path, const Place& place, Listing& listing) {

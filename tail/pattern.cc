@@ -72,8 +72,9 @@ class Pattern::Walk {
       match->captures.insert(captures.begin(), captures.end());
       descend(path + "/", depth + 1, match->captures);
     });
-    if (!is_listed && !means_absent(errno) && result_.problem.empty())
+    if (!is_listed && !means_absent(errno) && result_.problem.empty()) {
       result_.problem = describe_errno("list", directory);
+    }
   }
 
   Expansion finish() {
@@ -125,13 +126,12 @@ class Pattern::Walk {
   Expansion result_;
 };
 
-Pattern::Pattern(std::string text) : text_(std::move(text)) {
-  std::string_view rest = text_;
-  for (std::size_t slash = rest.find('/'); slash != std::string_view::npos; slash = rest.find('/')) {
-    if (slash > 0 || components_.empty()) components_.emplace_back(rest.substr(0, slash), false);
-    rest.remove_prefix(slash + 1);
+Pattern::Pattern(std::string_view text) {
+  for (std::size_t slash = text.find('/'); slash != std::string_view::npos; slash = text.find('/')) {
+    if (slash > 0 || components_.empty()) components_.emplace_back(text.substr(0, slash), false);
+    text.remove_prefix(slash + 1);
   }
-  components_.emplace_back(without_current(rest), true);
+  components_.emplace_back(without_current(text), true);
 }
 
 bool Pattern::is_literal() const { return std::ranges::all_of(components_, &NamePattern::is_literal); }

@@ -33,9 +33,8 @@ class Pattern {
     std::string problem;                  // the first directory that could not be listed, and why
   };
 
-  explicit Pattern(std::string text);
+  explicit Pattern(std::string_view text);
 
-  const std::string& text() const { return text_; }
   // Does it name exactly one family? %seq and # alone count as literal.
   bool is_literal() const;
   // For is_literal(); works whether or not the family exists.
@@ -46,7 +45,6 @@ class Pattern {
  private:
   class Walk;
 
-  std::string text_;
   std::vector<NamePattern> components_;  // never empty
 };
 

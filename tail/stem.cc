@@ -44,8 +44,9 @@ std::string stem_of(std::string_view file_name) {
     if (is_numeric(word) && (bare(word).size() > 2 || has_numeric_neighbour)) continue;
     if (i > 0 && std::ranges::find(kExtensions, word) != std::end(kExtensions)) continue;
     for (const std::string_view token : {"%seq", "#"}) {
-      for (std::size_t at = word.find(token); at != std::string::npos; at = word.find(token))
+      for (std::size_t at = word.find(token); at != std::string::npos; at = word.find(token)) {
         word.erase(at, token.size());
+      }
     }
     if (!bare(word).empty()) stem += stem.empty() ? bare(word) : word;
   }

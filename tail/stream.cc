@@ -102,8 +102,9 @@ void Stream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role r
   sink.on_seam(is_lost);
 
   state_.earlier_files.push_back(state_.file);
-  if (state_.earlier_files.size() > StreamState::kMaxEarlierFiles)
+  if (state_.earlier_files.size() > StreamState::kMaxEarlierFiles) {
     state_.earlier_files.erase(state_.earlier_files.begin());
+  }
   if (framer_.save().held_bytes == 0) state_.earlier_files.clear();
   state_.file = mark;
   state_.size = 0;

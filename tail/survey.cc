@@ -111,8 +111,9 @@ bool Survey::relocate_to_copy(Stream& stream, const std::vector<Stream>& streams
     if ((!is_archive && (was_truncated || !is_distinctive(mark))) || finished_.is_unchanged(member.info)) continue;
     auto file = open(member);
     if (!file) continue;
-    if (const auto known = finished_.recognise(*file, member.place.role); known && known->offset == file->size())
+    if (const auto known = finished_.recognise(*file, member.place.role); known && known->offset == file->size()) {
       continue;
+    }
     const Likeness likeness = compare(*file, mark);
     if (likeness == Likeness::covers && (!best || is_copy_of(*best, *file))) best = file;
     // The JVM wrote on between the copy and the truncation, and that was read in time.

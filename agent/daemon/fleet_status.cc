@@ -46,8 +46,9 @@ status::FleetStatus status_of(const Fleet& fleet) {
     }
   }
   const AgentState agent = fleet.state();
-  if (agent.source_limit_reached)
+  if (agent.source_limit_reached) {
     status.problems.emplace_back("limits.max_sources is reached; further logs are not read");
+  }
   if (agent.series_limit_reached) {
     status.problems.emplace_back("limits.max_series is reached; the JVMs found last are not exported");
   }

@@ -25,8 +25,9 @@ Service::Service(Invocation call, const config::Config& config)
 
 http::Response Service::respond(const http::Request& request) {
   const std::string& telemetry_path = fleet_.config().web.telemetry_path;
-  if (request.path == telemetry_path)
+  if (request.path == telemetry_path) {
     return {.content_type = std::string(kExpositionContentType), .body = metrics_page()};
+  }
   if (request.path == "/-/healthy") return {.body = "gctail is healthy.\n"};
   if (request.path == "/-/ready") {
     if (fleet_.is_ready()) return {.body = "gctail is ready.\n"};

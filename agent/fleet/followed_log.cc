@@ -44,8 +44,9 @@ FollowedLog::FollowedLog(Roster& roster, LogRecord record, Opening opening, std:
 }
 
 FollowedLog::~FollowedLog() {
-  for (const std::string& name : {family_, resolved_family_})
+  for (const std::string& name : {family_, resolved_family_}) {
     roster_.open_families.erase(roster_.open_families.find(name));
+  }
   roster_.has_unsaved_changes = true;
 }
 

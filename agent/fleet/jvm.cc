@@ -154,9 +154,10 @@ bool Jvm::is_polled() const { return !logs_.empty() && logs_.front()->is_polled(
 bool Jvm::has_series() const {
   if (withheld_) return false;
   if (named_ || totals_.run.identity.format != Format::unknown) return true;
+  if (logs_.empty()) return false;
   // One that cannot be read may be a GC log.
-  return !logs_.empty() && logs_.front()->status().exists && !logs_.front()->status().readable &&
-         !logs_.front()->status().problem.empty();
+  const tail::FollowStatus& status = logs_.front()->status();
+  return status.exists && !status.readable && !status.problem.empty();
 }
 
 bool Jvm::has_expired(Nanos now, bool stands_in) const {

@@ -223,8 +223,9 @@ void Source::expire(Nanos now) {
   const bool one_runs = !literal_ && std::ranges::any_of(jvms_, &Jvm::is_present);
   std::erase_if(jvms_, [&](const std::unique_ptr<Jvm>& jvm) {
     if (!jvm->has_expired(now, one_runs && !jvm->is_present())) return false;
-    if (jvm->has_series())
+    if (jvm->has_series()) {
       log::info("the log is gone or idle; dropping its series", {{"jvm", jvm->labels().at("jvm")}});
+    }
     jvm->retire_logs();
     return true;
   });

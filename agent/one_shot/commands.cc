@@ -40,12 +40,10 @@ ExitStatus print_events(const std::vector<std::string>& files, const config::Con
 
 ExitStatus print_unrecognised(const std::vector<std::string>& files, const config::Config& config) {
   std::string out;
-  const ReadHooks hooks{.on_unrecognised =
-                            [&](const std::string& file, std::int64_t line_number, std::string_view line) {
-                              out +=
-                                  printable(file) + ':' + std::to_string(line_number) + ": " + printable(line) + '\n';
-                            },
-                        .on_progress = [&](Bytes) { return drain(out); }};
+  ReadHooks hooks{.on_progress = [&](Bytes) { return drain(out); }};
+  hooks.on_unrecognised = [&](const std::string& file, std::int64_t line_number, std::string_view line) {
+    out += printable(file) + ':' + std::to_string(line_number) + ": " + printable(line) + '\n';
+  };
   return finish_output(out, fold_all(files, config, hooks).status);
 }
 

@@ -1,6 +1,5 @@
 #include "agent/one_shot/report_command.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "agent/one_shot/output.h"
 #include "exporters/report/report.h"
 #include "exporters/report/words.h"
+#include "tail/posix.h"
 
 namespace gctail {
 namespace {
@@ -31,9 +31,9 @@ bool wants_colour() {
 std::optional<Bytes> total_size(const std::vector<std::string>& files) {
   Bytes total = 0;
   for (const std::string& file : files) {
-    struct stat info{};
-    if (file == "-" || stat(file.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) return std::nullopt;
-    total += info.st_size;
+    const auto info = file == "-" ? std::nullopt : tail::info_of(file);
+    if (!info || info->type != tail::FileType::regular) return std::nullopt;
+    total += info->size;
   }
   return total;
 }
@@ -72,13 +72,14 @@ ExitStatus print_report(const std::vector<std::string>& files, const config::Con
   Summarizer summarizer;
   report::Examples examples;
   ProgressLine progress(files);
-  const ReadHooks hooks{.on_unrecognised = [&](const std::string& file, std::int64_t line_number,
-                                               std::string_view line) { examples.add(file, line_number, line); },
-                        .on_progress =
-                            [&](Bytes bytes) {
-                              progress.advance(bytes);
-                              return true;
-                            }};
+  ReadHooks hooks;
+  hooks.on_unrecognised = [&](const std::string& file, std::int64_t line_number, std::string_view line) {
+    examples.add(file, line_number, line);
+  };
+  hooks.on_progress = [&](Bytes bytes) {
+    progress.advance(bytes);
+    return true;
+  };
   const LogSetResult result = read_log_set(files, config.limits.max_line_bytes, summarizer, hooks);
   progress.erase();
   // What came before a damaged part is still worth a report; the status says that it is not the whole.

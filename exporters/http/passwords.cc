@@ -140,8 +140,9 @@ bool Passwords::verify(const PasswordCheck& check, std::unique_lock<std::mutex>&
   lock.unlock();
   const bool good = matches(check.password, hash) && known;
   // Each step of cost doubles the work, so these add up to what is missing.
-  for (int cost = cost_of(hash); !good && cost < cost_of(dearest); ++cost)
+  for (int cost = cost_of(hash); !good && cost < cost_of(dearest); ++cost) {
     matches(check.password, with_cost(hash, cost));
+  }
   lock.lock();
 
   const auto current = hashes_.find(check.user);  // the file may have changed meanwhile

@@ -28,7 +28,7 @@ void Security::load(bool first) {
   stamps_ = {{path_, stamp_of(path_)}};
   WebConfig web = load_web_config(path_);
   // A file that is being rewritten is empty for a moment, which must not open the server to everyone.
-  if (!first && (web.tls.has_value() != serves_tls() || (needs_password_ && web.users.empty()))) {
+  if (!first && (web.tls.has_value() != static_cast<bool>(tls_) || (needs_password_ && web.users.empty()))) {
     throw config::Error(config::printable(path_) + ": switching TLS on or off, or passwords off, needs a restart");
   }
   if (web.tls) {

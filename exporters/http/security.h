@@ -25,7 +25,6 @@ class Security {
   // Costs a stat() for each file. A wrong file gets one warning and leaves the old settings in force.
   void refresh();
 
-  bool serves_tls() const { return static_cast<bool>(tls_); }
   std::unique_ptr<Channel> open_channel(int socket) const;
   // Null where no password is needed.
   std::shared_ptr<const PasswordCheck> check_password(std::string_view authorization, const std::string& peer);

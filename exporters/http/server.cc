@@ -98,7 +98,6 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
         retry_(context) {}
 
   const std::string& address() const { return address_; }
-  bool serves_tls() const { return security_.serves_tls(); }
 
   void await_client() {
     if (!service_.stopping) acceptor_.async_wait(tcp::acceptor::wait_read, call(&Listener::accept));
@@ -255,8 +254,6 @@ Server::Server(asio::io_context& context, Options options, Handler handler)
 Server::~Server() = default;
 
 std::string Server::address() const { return listener_->address(); }
-
-bool Server::serves_tls() const { return listener_->serves_tls(); }
 
 void Server::stop() { listener_->stop(); }
 

@@ -41,7 +41,6 @@ class Server {
 
   // As bound, with the real port.
   std::string address() const;
-  bool serves_tls() const;
 
   // Stops accepting and closes every connection whose response has not begun. Once the others are sent, or after one
   // request timeout, the server leaves no work in the context. A handler may call it.

@@ -14,11 +14,7 @@ bool stops_to_collect(const Subject& subject) { return has_pauses(subject) && !i
 
 bool lacks_pauses(const Subject& subject) { return !subject.totals.can_see_pauses(); }
 
-bool lacks_stamps(const Subject& subject) {
-  return !subject.timeline.empty() && (subject.timeline.axis().clock() == Clock::none ||
-                                       subject.timeline.occurrences(Sign::undated_pause).count * 10 >
-                                           subject.timeline.occurrences(Sign::pause).count);
-}
+bool lacks_stamps(const Subject& subject) { return !subject.timeline.empty() && !subject.timeline.is_mostly_dated(); }
 
 bool lacks_dates(const Subject& subject) {
   return !lacks_stamps(subject) && subject.timeline.axis().clock() == Clock::uptime;

@@ -31,7 +31,7 @@ namespace {
 std::string with_flags_as_code(std::string_view text) {
   std::string html;
   for (std::size_t flag = text.find(" -X"); flag != text.npos; flag = text.find(" -X")) {
-    const std::size_t end = std::min(text.find_first_of(" ,.", flag + 1), text.size());
+    const std::size_t end = std::min(text.find_first_of(" ,.;", flag + 1), text.size());
     html += concat(escaped(text.substr(0, flag)), " <code>", escaped(text.substr(flag + 1, end - flag - 1)), "</code>");
     text.remove_prefix(end);
   }
@@ -70,8 +70,9 @@ void Page::facts(std::span<const Fact> facts) {
 void Page::findings(std::span<const Finding> findings) {
   heading("Findings");
   out_ += "<ul class='card findings'>";
-  if (findings.empty())
+  if (findings.empty()) {
     out_ += concat("<li>", badge_html("good", "none"), "<div>Nothing wrong in what the log shows.</div>");
+  }
   for (const Finding& finding : findings) {
     const std::string_view severity = name_of(finding.severity);
     out_ +=

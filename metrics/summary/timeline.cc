@@ -69,10 +69,10 @@ void Timeline::start_run(const Stamp& start) {
   run_is_new_ = true;
 }
 
-Position Timeline::place(const Stamp& at, Nanos length) {
+Position Timeline::place(const Stamp& at) {
   const Position previous_end = end();
   if (!at.time && !at.uptime && axis_.clock() != Clock::none) return previous_end;
-  return admit(axis_.reach(axis_.place(at) + length), previous_end, 0);
+  return admit(axis_.place(at), previous_end, 0);
 }
 
 Position Timeline::place(const Pause& pause) {
@@ -158,10 +158,13 @@ void Timeline::note(Gauge gauge, Position position, Bytes size) {
   if (Quarter* quarter = quarter_at(position)) extend(quarter->levels[gauge], Level{size, size, size});
 }
 
+bool Timeline::is_mostly_dated() const {
+  return axis_.clock() != Clock::none && occurrences(Sign::undated_pause).count * 10 <= occurrences(Sign::pause).count;
+}
+
 std::optional<Nanos> Timeline::running_time() const {
   const Nanos time = end() - begin_ - downtime_;
-  const bool mostly_dated = occurrences(Sign::undated_pause).count * 10 <= occurrences(Sign::pause).count;
-  if (empty() || axis_.clock() == Clock::none || !mostly_dated || time <= 0) return std::nullopt;
+  if (empty() || !is_mostly_dated() || time <= 0) return std::nullopt;
   return time;
 }
 

@@ -92,8 +92,8 @@ class Timeline {
   explicit Timeline(Extent extent) : extent_(extent) {}
 
   void start_run(const Stamp& start);
-  // Where an event that ends `length` after its stamp lies. Makes room for it.
-  Position place(const Stamp& at, Nanos length = 0);
+  // Where an event lies. Makes room for it.
+  Position place(const Stamp& at);
   Position place(const Pause& pause);
   // Null where `position` has left a recent timeline.
   Slot* slot_at(Position position);
@@ -104,6 +104,8 @@ class Timeline {
   const Axis& axis() const { return axis_; }
   Position begin() const { return begin_; }
   Position end() const { return axis_.last(); }
+  // At most a tenth of the pauses lack a stamp.
+  bool is_mostly_dated() const;
   // From begin() to end() less the gaps between runs. Empty where the stamps do not support a rate.
   std::optional<Nanos> running_time() const;
 

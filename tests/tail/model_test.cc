@@ -120,8 +120,9 @@ class World : Scratch {
     const int old_index = std::exchange(index_, (index_ + 1) % kFiles);
     if (style_ == Style::unified || style_ == Style::jdk8_ring) rename(old_name, numbered(old_index));
     if (style_ == Style::jdk8_ring) remove(numbered(index_));
-    if (style_ == Style::kubelet)
+    if (style_ == Style::kubelet) {
       rename(old_name, archive_ = "gc.log.20260301-" + std::to_string(100'000 + ++records_));
+    }
     if (style_ == Style::shift || is_copied()) {
       shift_archives();
       archive_ = numbered(1);
@@ -233,8 +234,9 @@ TEST_F(Seeded, FramingDoesNotDependOnChunksOrRestores) {
                         "Mar  1 10:15:00 host java: "};
   EXPECT_TRUE(rc::check([&pieces] {
     std::string bytes;
-    for (const int piece : *rc::gen::container<std::vector<int>>(below(static_cast<int>(pieces.size()))))
+    for (const int piece : *rc::gen::container<std::vector<int>>(below(static_cast<int>(pieces.size())))) {
       bytes += pieces[piece];
+    }
     if (*below(3) == 0) bytes = "\xFF\xFE" + utf16(bytes);
     const std::size_t chunk = 1 + static_cast<std::size_t>(*below(90));
     const Lines whole = frame(bytes, 60, bytes.size());

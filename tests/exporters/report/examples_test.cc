@@ -31,8 +31,9 @@ TEST(Examples, ArePrintableAndShort) {
 TEST(Examples, DifferInMoreThanTheirNumbers) {
   Examples examples;
   std::int64_t number = 0;
-  for (const char* line : {"Odd 1ms", "Odd  22ms", "Odder 1ms", "Oddest 1ms", "Late 1ms"})
+  for (const char* line : {"Odd 1ms", "Odd  22ms", "Odder 1ms", "Oddest 1ms", "Late 1ms"}) {
     examples.add("f", ++number, line);
+  }
   std::vector<std::int64_t> numbers;
   for (const Examples::Line& line : examples.lines()) numbers.push_back(line.number);
   EXPECT_THAT(numbers, testing::ElementsAre(1, 3, 4));
