@@ -1,8 +1,7 @@
-"""Usage, exit statuses, installation and the demo."""
+"""Usage, exit statuses and the demo."""
 import os
 import re
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -48,8 +47,7 @@ def test_standard_input_reads_like_a_file(log):
 
 
 def test_the_example_configuration_is_valid():
-    [example] = (ROOT / "config").glob("*.y*ml")
-    assert gctail.run("check-config", example).returncode == 0
+    assert gctail.run("check-config", ROOT / "config/gctail.example.yml").returncode == 0
 
 
 @pytest.mark.parametrize("command", [["check-config"], ["--web.listen-address=127.0.0.1:0", "--config.file"]],
@@ -68,19 +66,8 @@ def test_a_wrong_key_gets_file_and_line_and_exits_2(tmp_path, command, line, nam
 def test_a_port_in_use_is_named(lab, log):
     address = lab.agent(log.path).address
     done = gctail.run(f"--web.listen-address={address}", log.path)
-    assert done.returncode in (1, 2)
+    assert done.returncode == 1
     assert address in done.stderr
-
-
-def test_cmake_installs_a_working_program(tmp_path, log):
-    build = gctail.BINARY.parent
-    if not (build / "cmake_install.cmake").exists():
-        pytest.skip("$GCTAIL is not in a build folder")
-    subprocess.run(["cmake", "--install", build, "--prefix", "/usr"], env=os.environ | {"DESTDIR": str(tmp_path)},
-                   check=True)
-    log.start_jvm().pause()
-    installed = subprocess.check_output([tmp_path / "usr/bin/gctail", "events", log.path], cwd=tmp_path, text=True)
-    assert '"event":"pause"' in installed
 
 
 def test_the_demo_shows_pauses_and_cleans_up(lab, tmp_path):

@@ -25,8 +25,8 @@ def test_alerting_series_exist_at_zero_before_the_log_does(lab, log):
         assert scrape.value(f"gclog_{name}", jvm="gc") == 0, name
     assert scrape.label_values("gclog_pause_seconds_count", "kind") == {"young", "mixed", "full", "cycle"}
     assert scrape.label_values("gclog_full_gcs_total", "trigger") == {"pressure", "explicit", "metadata", "tool"}
-    assert scrape.label_values("gclog_failures_total", "type") >= FAILURE_TYPES
-    assert scrape.label_values("gclog_lost_events_total", "reason") >= {"unparsed", "async_dropped", "rotation_gap"}
+    assert scrape.label_values("gclog_failures_total", "type") == FAILURE_TYPES
+    assert scrape.label_values("gclog_lost_events_total", "reason") == {"unparsed", "async_dropped", "rotation_gap"}
 
 
 def test_what_the_log_has_not_supplied_is_absent(lab, log):
