@@ -7,10 +7,18 @@
 
 namespace gctail {
 
-inline Outcome parse_line(LogParser& parser, std::string_view line, EventSink& sink) {
-  const Outcome outcome = parser.parse(line, sink);
-  if (outcome == Outcome::unrecognised) sink.on(Loss{.reason = LossReason::unparsed});
-  return outcome;
+// Calls `on_unread` with the index and the outcome of each line that is unrecognised or foreign.
+void parse_lines(LogParser& parser, Lines lines, EventSink& sink, auto on_unread) {
+  for (std::size_t done = 0; done < lines.size();) {
+    const Stretch read = parser.parse(lines.subspan(done), sink);
+    done += read.count;
+    if (read.last == Outcome::unrecognised) sink.on(Loss{.reason = LossReason::unparsed});
+    if (read.last == Outcome::unrecognised || read.last == Outcome::foreign) on_unread(done - 1, read.last);
+  }
+}
+
+inline void parse_lines(LogParser& parser, Lines lines, EventSink& sink) {
+  parse_lines(parser, lines, sink, [](std::size_t /*index*/, Outcome /*outcome*/) {});
 }
 
 // For a line that was too long or never finished. It is a loss only if its head looks like an event: applications

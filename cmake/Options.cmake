@@ -16,6 +16,9 @@ add_compile_definitions(ZLIB_CONST)
 
 # Events are written with designated initialisers that leave out what the log lacks.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+# Worth 5% in the parsers. g++ would guess that every sink is the one that discards, and pack a cursor's two halves into
+# a vector register.
+add_compile_options(-fno-plt "$<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively;-fno-tree-slp-vectorize>")
 if(GCTAIL_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -105,7 +105,7 @@ class JsonSink final : public SinkFor<JsonSink> {
     Line line(out_, "worker_summary");
     line.word("phase", summary.phase);
     line.stamp(summary.at);
-    const auto figure = [&](std::string_view name, std::optional<std::int64_t> value) {
+    const auto figure = [&](std::string_view name, Optional<std::int64_t> value) {
       if (!summary.counts_items) line.seconds(name, value);
       if (summary.counts_items && value) line.key(name).number(static_cast<double>(*value) / 1000);
     };

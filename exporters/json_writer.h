@@ -32,13 +32,13 @@ class JsonWriter {
   void null() { literal("null"); }
 
   // Members that are left out where the value is missing.
-  void count(std::string_view name, std::optional<std::int64_t> value) {
+  void count(std::string_view name, Optional<std::int64_t> value) {
     if (value) key(name).integer(*value);
   }
-  void bytes(std::string_view name, std::optional<Bytes> value) {
+  void bytes(std::string_view name, Optional<Bytes> value) {
     if (value) key(name, "_bytes").integer(*value);
   }
-  void seconds(std::string_view name, std::optional<Nanos> value) {
+  void seconds(std::string_view name, Optional<Nanos> value) {
     if (value) key(name, "_seconds").billionths(*value);
   }
   void flag(std::string_view name, bool value) {

@@ -5,8 +5,7 @@
 namespace gctail {
 namespace {
 
-template <class T>
-void update(std::optional<T>& gauge, const std::optional<T>& value) {
+void update(Total& gauge, Total value) {
   if (value) gauge = value;
 }
 
@@ -29,9 +28,10 @@ void Fold::handle(const Pause& pause) {
 
 void Fold::handle(const Memory& memory) {
   totals_.run.begun = true;
-  for (const Area area : values_of<Area>()) {
-    const Usage& usage = memory.areas[area];
-    Usage& gauges = totals_.run.memory[area];
+#pragma GCC unroll 16
+  for (std::size_t area = 0; area < kCount<Area>; ++area) {
+    const Usage& usage = memory.areas.items[area];
+    Usage& gauges = totals_.run.memory.items[area];
     update(gauges.before, usage.before);
     update(gauges.after, usage.after);
     update(gauges.committed, usage.committed);
@@ -76,7 +76,9 @@ void Fold::handle(const Regions& regions) {
 void Fold::handle(const Tenuring& tenuring) {
   totals_.run.tenuring_threshold = tenuring.threshold;
   update(totals_.run.desired_survivor, tenuring.desired_survivor);
-  totals_.run.bytes_by_age = {};
+  // Not unrolled, it becomes a string instruction, which is slow to start.
+#pragma GCC unroll 16
+  for (Bytes& bytes : totals_.run.bytes_by_age) bytes = 0;
 }
 
 void Fold::handle(const Age& age) {
@@ -140,19 +142,22 @@ void Fold::handle(const Loss& loss) { add(totals_.lost[loss.reason], loss.count)
 Moment Fold::observe(const Stamp& at, Nanos length) {
   totals_.run.begun = true;
   Moment moment{.time = stated_time(at), .uptime = at.uptime};
-  if (moment.time) *moment.time += length;
-  if (moment.uptime) place_start(moment.time, *moment.uptime += length);
+  if (moment.time) moment.time = *moment.time + length;
+  if (moment.uptime) {
+    moment.uptime = *moment.uptime + length;
+    place_start(moment.time, *moment.uptime);
+  }
   if (!moment.time && (reading_.freshness == Freshness::live || !moment.uptime)) moment.time = reading_.written_by;
   if (moment.time || moment.uptime) totals_.last_event = moment;
   return moment;
 }
 
 // A time with no zone can be hours out, so the file's own time is the better guide where there is one.
-std::optional<Nanos> Fold::stated_time(const Stamp& at) const {
+Optional<Nanos> Fold::stated_time(const Stamp& at) const {
   return at.zone_unknown && reading_.written_by ? std::nullopt : at.time;
 }
 
-void Fold::place_start(std::optional<Nanos> time, Nanos uptime) {
+void Fold::place_start(Optional<Nanos> time, Nanos uptime) {
   Identity& identity = totals_.run.identity;
   if (identity.start_time && !identity.start_estimated) return;
   if (time) {

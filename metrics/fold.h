@@ -21,7 +21,7 @@ enum class Freshness : std::uint8_t {
 struct Reading {
   Freshness freshness = Freshness::live;
   Nanos now = 0;
-  std::optional<Nanos> written_by;  // no line is younger: the file's modification time
+  Optional<Nanos> written_by;  // no line is younger: the file's modification time
 };
 
 class Fold final : public SinkFor<Fold> {
@@ -60,8 +60,8 @@ class Fold final : public SinkFor<Fold> {
   void note_sign_of_pause() { totals_.run.signs_of_pauses = saturating_add(totals_.run.signs_of_pauses, 1); }
   // Notes an event that ended `length` after its stamp, and says when that was.
   Moment observe(const Stamp& at, Nanos length = 0);
-  std::optional<Nanos> stated_time(const Stamp& at) const;
-  void place_start(std::optional<Nanos> time, Nanos uptime);
+  Optional<Nanos> stated_time(const Stamp& at) const;
+  void place_start(Optional<Nanos> time, Nanos uptime);
   void add_to_window(SlidingMax& window, const Moment& moment, Nanos value) const;
 
   Totals& totals_;

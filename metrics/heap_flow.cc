@@ -5,12 +5,12 @@
 namespace gctail {
 namespace {
 
-std::optional<Bytes> growth(const Usage& usage) {
+Optional<Bytes> growth(const Usage& usage) {
   if (!usage.before || !usage.after) return std::nullopt;
   return *usage.after - *usage.before;
 }
 
-std::optional<Bytes> promotion(const Memory& memory) {
+Optional<Bytes> promotion(const Memory& memory) {
   if (memory.promoted || memory.scope != Scope::young) return memory.promoted;
   if (const auto old = growth(memory.areas[Area::old])) return std::max<Bytes>(*old, 0);
   const auto heap = growth(memory.areas[Area::heap]);

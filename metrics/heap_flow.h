@@ -10,9 +10,9 @@ namespace gctail {
 class HeapFlow {
  public:
   struct Step {
-    std::optional<Bytes> allocated;
-    std::optional<Bytes> promoted;
-    std::optional<Bytes> live;
+    Optional<Bytes> allocated;
+    Optional<Bytes> promoted;
+    Optional<Bytes> live;
   };
 
   // A JVM starts with an empty heap. Where its start was not seen, the first collection only sets the baseline.
@@ -25,7 +25,7 @@ class HeapFlow {
   }
 
  private:
-  std::optional<Bytes> occupied_;  // after the last collection
+  Optional<Bytes> occupied_;  // after the last collection
 };
 
 }  // namespace gctail

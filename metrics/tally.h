@@ -22,13 +22,13 @@ class Tally {
     }
   };
 
-  void add(const Key& key, std::int64_t amount) {
+  void add(Key key, std::int64_t amount) {
     for (Entry& entry : entries_) {
       if (entry.key != key) continue;
       entry.total = saturating_add(entry.total, amount);
       return;
     }
-    entries_.push_back({key, amount});
+    append(key, amount);
   }
 
   auto begin() const { return entries_.begin(); }
@@ -46,6 +46,9 @@ class Tally {
   }
 
  private:
+  // Out of line, so that add() saves no registers.
+  [[gnu::noinline]] void append(Key key, std::int64_t amount) { entries_.push_back({key, amount}); }
+
   std::vector<Entry> entries_;
 };
 

@@ -23,7 +23,7 @@ void Totals::end_run(bool counts_as_restart) {
   run = {.identity = {.format = run.identity.format}};
 }
 
-std::optional<Nanos> Totals::time_of(const Moment& moment) const {
+Optional<Nanos> Totals::time_of(const Moment& moment) const {
   if (moment.time || !moment.uptime || !run.identity.start_time) return moment.time;
   return saturating_add(*run.identity.start_time, *moment.uptime);
 }

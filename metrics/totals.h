@@ -15,12 +15,12 @@
 
 namespace gctail {
 
-using Total = std::optional<std::int64_t>;
+using Total = Optional<std::int64_t>;
 
 // A point in time; or an uptime, which is placed by the run's start once that is known.
 struct Moment {
-  std::optional<Nanos> time;
-  std::optional<Nanos> uptime;
+  Optional<Nanos> time;
+  Optional<Nanos> uptime;
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -34,8 +34,8 @@ struct Identity {
   Format format = Format::unknown;
   Collector collector = Collector::unknown;
   BoundedString<48> version;
-  std::optional<Bytes> heap_max;
-  std::optional<Nanos> start_time;
+  Optional<Bytes> heap_max;
+  Optional<Nanos> start_time;
   bool start_estimated = false;  // from uptimes and the file's modification time
 
   template <class Archive>
@@ -60,11 +60,11 @@ struct Run {
   bool has_cycled = false;
   std::int64_t signs_of_pauses = 0;  // GC safepoints and region counts, which only a pause gives
   EnumMap<Area, Usage> memory;
-  std::optional<Bytes> live;
+  Optional<Bytes> live;
   EnumMap<Area, Total> regions_before;
   EnumMap<Area, Total> regions_after;
   Total tenuring_threshold;
-  std::optional<Bytes> desired_survivor;
+  Optional<Bytes> desired_survivor;
   std::array<Bytes, kMaxAge> bytes_by_age{};  // from age 1
   bool logs_ages = false;
   Total workers_used;
@@ -97,7 +97,7 @@ struct Totals {
   // The run is over, and the next event belongs to another.
   void end_run(bool counts_as_restart);
 
-  std::optional<Nanos> time_of(const Moment& moment) const;
+  Optional<Nanos> time_of(const Moment& moment) const;
   // False for ZGC under bare -Xlog:gc, or any collector under -Xlog:safepoint alone, where "no pauses" would be a lie.
   bool can_see_pauses() const;
 

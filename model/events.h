@@ -19,9 +19,9 @@ namespace gctail {
 
 // Where in the JVM's life an event lies, as the log stamps it.
 struct Stamp {
-  std::optional<Nanos> time;  // since the Unix epoch
-  std::optional<Nanos> uptime;
-  std::optional<std::int64_t> gc_id;
+  Optional<Nanos> time;  // since the Unix epoch
+  Optional<Nanos> uptime;
+  Optional<std::int64_t> gc_id;
   bool zone_unknown = false;  // `time` takes the JVM's local time for UTC
 
   template <class Archive>
@@ -34,9 +34,9 @@ struct Stamp {
 };
 
 struct Usage {
-  std::optional<Bytes> before;
-  std::optional<Bytes> after;
-  std::optional<Bytes> committed;  // after the collection; not the maximum
+  Optional<Bytes> before;
+  Optional<Bytes> after;
+  Optional<Bytes> committed;  // after the collection; not the maximum
 
   bool empty() const { return !before && !after && !committed; }
 
@@ -96,9 +96,16 @@ struct Memory {
   Scope scope = Scope::reading;
   EnumMap<Area, Usage> areas;
   // These replace the derived figures, where the log knows better.
-  std::optional<Bytes> allocated;  // since the last Memory event's `after`, up to this one's
-  std::optional<Bytes> promoted;
-  std::optional<Bytes> live;
+  Optional<Bytes> allocated;  // since the last Memory event's `after`, up to this one's
+  Optional<Bytes> promoted;
+  Optional<Bytes> live;
+
+  // Assigning {} would build a second event, and copy it with a string instruction.
+  void clear() {
+#pragma GCC unroll 16
+    for (Usage& usage : areas.items) usage = {};
+    allocated = promoted = live = std::nullopt;
+  }
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -121,8 +128,8 @@ struct Concurrent {
   Progress progress = Progress::finished;
   std::optional<Cause> cause;
   std::optional<Generation> generation;
-  std::optional<Nanos> duration;  // wall time
-  std::optional<Nanos> cpu_time;
+  Optional<Nanos> duration;  // wall time
+  Optional<Nanos> cpu_time;
   bool ends_cycle = false;  // set once for each cycle
   // The duration counts as concurrent time: set on a cycle or on its phases, never on both.
   bool adds_to_total = false;
@@ -142,19 +149,19 @@ struct WorkerSummary {
   Stamp at;
   Phase phase;
   bool counts_items = false;  // the figures are thousandths of an item (buffers, cards), not nanoseconds
-  std::optional<std::int64_t> min;
-  std::optional<std::int64_t> average;
-  std::optional<std::int64_t> max;
-  std::optional<std::int64_t> diff;
-  std::optional<std::int64_t> sum;
-  std::optional<std::int64_t> workers;
+  Optional<std::int64_t> min;
+  Optional<std::int64_t> average;
+  Optional<std::int64_t> max;
+  Optional<std::int64_t> diff;
+  Optional<std::int64_t> sum;
+  Optional<std::int64_t> workers;
 };
 
 struct Workers {
   Stamp at;
   std::optional<Phase> task;
   std::int64_t used = 0;
-  std::optional<std::int64_t> available;
+  Optional<std::int64_t> available;
 };
 
 // G1's count of regions in one area.
@@ -163,22 +170,22 @@ struct Regions {
   Area area = Area::eden;
   std::int64_t before = 0;
   std::int64_t after = 0;
-  std::optional<std::int64_t> target;
+  Optional<std::int64_t> target;
 };
 
 // Starts an age table; its rows follow as Age events.
 struct Tenuring {
   Stamp at;
-  std::optional<Bytes> desired_survivor;
+  Optional<Bytes> desired_survivor;
   std::int64_t threshold = 0;
-  std::optional<std::int64_t> max_threshold;
+  Optional<std::int64_t> max_threshold;
 };
 
 struct Age {
   Stamp at;
   std::int64_t age = 0;
   Bytes bytes = 0;
-  std::optional<Bytes> cumulative;
+  Optional<Bytes> cumulative;
 };
 
 // The CPU time of one pause, never of concurrent work, and once for nested collections.
@@ -192,9 +199,9 @@ struct Cpu {
 struct References {
   Stamp at;
   ReferenceType type = ReferenceType::soft;
-  std::optional<std::int64_t> count;  // discovered; stated once for each type and collection
-  std::optional<std::int64_t> cleared;
-  std::optional<Nanos> duration;
+  Optional<std::int64_t> count;  // discovered; stated once for each type and collection
+  Optional<std::int64_t> cleared;
+  Optional<Nanos> duration;
 };
 
 enum class StallType : std::uint8_t { allocation, relocation };
@@ -212,8 +219,8 @@ struct Safepoint {
   Stamp at;
   std::optional<Operation> operation;
   bool for_gc = false;
-  Nanos duration = 0;          // includes `reach`
-  std::optional<Nanos> reach;  // the wait for the last thread to stop
+  Nanos duration = 0;     // includes `reach`
+  Optional<Nanos> reach;  // the wait for the last thread to stop
 };
 
 struct Failure {
@@ -232,10 +239,10 @@ struct JvmInfo {
   std::optional<Format> format;
   std::optional<Collector> collector;
   std::string_view version;  // letters, digits and ._+- only
-  std::optional<Bytes> heap_max;
-  std::optional<Bytes> heap_initial;
-  std::optional<Bytes> region_size;
-  std::optional<std::int64_t> cpus;
+  Optional<Bytes> heap_max;
+  Optional<Bytes> heap_initial;
+  Optional<Bytes> region_size;
+  Optional<std::int64_t> cpus;
 };
 
 // Events that happened and cannot be read.

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+
+#include "model/words.h"
 
 namespace gctail {
 namespace {
@@ -10,14 +11,8 @@ namespace {
 // Length and both ends tell the rows apart well enough, and cost the same for any text.
 std::uint64_t hash_of(std::string_view text) {
   constexpr std::uint64_t kMix = 0x9E3779B97F4A7C15;
-  std::uint64_t head = 0;
-  std::uint64_t tail = 0;
-  if (text.size() >= sizeof head) {
-    std::memcpy(&head, text.data(), sizeof head);
-    std::memcpy(&tail, text.data() + text.size() - sizeof tail, sizeof tail);
-  } else {
-    for (const char byte : text) head = head << 8 | static_cast<unsigned char>(byte);
-  }
+  const Word head = first_word(text);
+  const Word tail = text.size() > kWordSize ? word_at(&text[text.size() - kWordSize]) : 0;
   return ((head + text.size()) * kMix ^ tail) * kMix >> 40;
 }
 
@@ -41,13 +36,8 @@ TermTable::TermTable(std::initializer_list<Group> groups) : terms_{{.name = "oth
 std::size_t TermTable::slot_of(std::string_view text) const {
   const std::size_t mask = slots_.size() - 1;
   std::size_t index = hash_of(text) & mask;
-  while (!slots_[index].text.empty() && slots_[index].text != text) index = (index + 1) & mask;
+  while (!slots_[index].text.empty() && !same_text(slots_[index].text, text)) index = (index + 1) & mask;
   return index;
-}
-
-std::optional<std::uint16_t> TermTable::find_text(std::string_view text) const {
-  const Slot& slot = slots_[slot_of(text)];
-  return slot.text.empty() ? std::nullopt : std::optional(slot.id);
 }
 
 std::optional<std::uint16_t> TermTable::find_name(std::string_view name) const {

@@ -32,7 +32,10 @@ class TermTable {
 
   TermTable(std::initializer_list<Group> groups);
 
-  std::optional<std::uint16_t> find_text(std::string_view text) const;
+  std::optional<std::uint16_t> find_text(std::string_view text) const {
+    const Slot& slot = slots_[slot_of(text)];
+    return slot.text.empty() ? std::nullopt : std::optional(slot.id);
+  }
   std::optional<std::uint16_t> find_name(std::string_view name) const;
   std::string_view name(std::uint16_t id) const { return terms_[id].name; }
   std::uint8_t term_class(std::uint16_t id) const { return terms_[id].term_class; }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "model/optional.h"
+
 namespace gctail {
 
 using Nanos = std::int64_t;
@@ -12,6 +14,9 @@ using Bytes = std::int64_t;
 inline constexpr Nanos kMicrosecond = 1'000;
 inline constexpr Nanos kMillisecond = 1'000'000;
 inline constexpr Nanos kSecond = 1'000'000'000;
+inline constexpr Nanos kMinute = 60 * kSecond;
+inline constexpr Nanos kHour = 60 * kMinute;
+inline constexpr Nanos kDay = 24 * kHour;
 
 inline constexpr Bytes kKiB = 1024;
 inline constexpr Bytes kMiB = 1024 * kKiB;

@@ -13,7 +13,7 @@ int two_digits(const Cursor& cursor, std::size_t at) {
 }
 
 // The zone's lead over UTC.
-std::optional<Nanos> read_zone(Cursor& cursor) {
+Optional<Nanos> read_zone(Cursor& cursor) {
   if (cursor.eat('Z')) return 0;
   const char sign = cursor.peek();
   if (sign != '+' && sign != '-') return std::nullopt;
@@ -27,7 +27,7 @@ std::optional<Nanos> read_zone(Cursor& cursor) {
 
 }  // namespace
 
-std::optional<Nanos> utc_time(int year, int month, int day, int hour, int minute, int second) {
+Optional<Nanos> utc_time(int year, int month, int day, int hour, int minute, int second) {
   const auto within = [](int value, int low, int high) { return value >= low && value <= high; };
   if (!within(year, 1970, 2099) || !within(month, 1, 12) || !within(day, 1, 31)) return std::nullopt;
   if (!within(hour, 0, 23) || !within(minute, 0, 59) || !within(second, 0, 60)) return std::nullopt;
@@ -52,6 +52,19 @@ std::optional<IsoTime> read_iso_time(Cursor& cursor) {
   const auto zone = read_zone(next);
   cursor = next;
   return IsoTime{.time = local - zone.value_or(0), .has_zone = zone.has_value()};
+}
+
+std::size_t IsoTimeReader::read_anew(std::string_view text, IsoTime& time) {
+  Cursor cursor(text);
+  const auto found = read_iso_time(cursor);
+  if (!found) return 0;
+  time = *found;
+  const std::size_t length = text.size() - cursor.left();
+  if (length == kSize && (text[kZoneAt] == '+' || text[kZoneAt] == '-')) {
+    text.copy(last_.data(), kSize);
+    minute_ = time.time - Cursor(text.substr(kSecondsAt)).decimal(kSecond).value_or(0);
+  }
+  return length;
 }
 
 }  // namespace gctail

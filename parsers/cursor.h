@@ -2,191 +2,150 @@
 //
 // A read either succeeds and advances, or fails and stays. Numbers take a dot, a comma or U+066B before the fraction,
 // whichever comes: a JVM prints them in its locale, and changes over within one log. No result exceeds kMaxQuantity.
+//
+// Its methods are inlined or take no cursor's address, so a local one lives in two registers.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string_view>
 
 #include "model/units.h"
+#include "model/words.h"
 
 namespace gctail {
 
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+// Above 9 for any byte that is no digit.
+constexpr std::uint64_t digit_value(char byte) { return static_cast<unsigned char>(byte) - std::uint64_t{'0'}; }
 
 class Cursor {
  public:
-  explicit Cursor(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
+  explicit Cursor(std::string_view text) : end_(text.data() + text.size()), at_(-std::ssize(text)) {}
 
-  bool done() const { return at_ == end_; }
-  std::size_t left() const { return static_cast<std::size_t>(end_ - at_); }
-  std::string_view rest() const { return {at_, left()}; }
+  bool done() const { return at_ == 0; }
+  std::size_t left() const { return static_cast<std::size_t>(-at_); }
+  bool has(std::size_t count) const { return at_ <= -static_cast<std::ptrdiff_t>(count); }
+  const char* data() const { return end_ + at_; }
+  std::string_view rest() const { return {data(), left()}; }
   // NUL past the end.
-  char peek(std::size_t ahead = 0) const { return ahead < left() ? at_[ahead] : '\0'; }
-  bool sees(std::string_view text) const {
-    return left() >= text.size() && std::memcmp(at_, text.data(), text.size()) == 0;
+  char peek() const { return done() ? '\0' : end_[at_]; }
+  char peek(std::size_t ahead) const { return ahead < left() ? data()[ahead] : '\0'; }
+  [[gnu::always_inline]] bool sees(std::string_view text) const {
+    return has(text.size()) && same_bytes(data(), text.data(), text.size());
   }
 
-  void advance(std::size_t count) { at_ += count < left() ? count : left(); }
-  bool eat(char byte) {
-    if (done() || *at_ != byte) return false;
+  // Reading ahead and keeping it. A plain copy is one wide load, which must wait for the store that last moved the
+  // cursor.
+  friend Cursor look_ahead(const Cursor& cursor) { return {cursor.end_, cursor.at_}; }
+  friend void catch_up(Cursor& cursor, const Cursor& ahead) { cursor.at_ = ahead.at_; }
+
+  void advance(std::size_t count) { pass(count < left() ? count : left()); }
+  // The same, for bytes that are known to be there.
+  void pass(std::size_t count) { at_ += static_cast<std::ptrdiff_t>(count); }
+  [[gnu::always_inline]] bool eat(char byte) {
+    if (done() || end_[at_] != byte) return false;
     ++at_;
     return true;
   }
-  bool eat(std::string_view text) {
+  [[gnu::always_inline]] bool eat(std::string_view text) {
     if (!sees(text)) return false;
-    at_ += text.size();
+    pass(text.size());
     return true;
   }
-  void skip_spaces() {
-    const char* next = at_;
-    while (next != end_ && (*next == ' ' || *next == '\t')) ++next;
+  [[gnu::always_inline]] void skip_spaces() {
+    std::ptrdiff_t next = at_;
+    while (next != 0 && end_[next] <= ' ' && (end_[next] == ' ' || end_[next] == '\t')) ++next;
     at_ = next;
+  }
+  // The same, for where there are mostly several.
+  [[gnu::always_inline]] void skip_padding() {
+    if (has(kWordSize)) pass(leading_zero_bytes(word_at(data()) ^ each_byte(' ')));
+    skip_spaces();
   }
   bool skip_past(std::string_view text) {
     const std::size_t found = rest().find(text);
     if (found == std::string_view::npos) return false;
-    at_ += found + text.size();
+    pass(found + text.size());
     return true;
   }
   // The text before the next `stop`, which is consumed too.
-  std::optional<std::string_view> until(char stop) {
-    const char* found = find(stop);
-    if (found == end_) return std::nullopt;
-    const std::string_view text(at_, found);
+  [[gnu::always_inline]] std::optional<std::string_view> until(char stop) {
+    const std::ptrdiff_t found = find(stop);
+    if (found == 0) return std::nullopt;
+    const std::string_view text(data(), found - at_);
     at_ = found + 1;
     return text;
   }
+  // The text before the first of the `stops`, which stays, or all that is left.
+  [[gnu::always_inline]] std::string_view up_to(auto... stops) {
+    const std::string_view text(data(), find(stops...) - at_);
+    pass(text.size());
+    return text;
+  }
 
-  [[gnu::always_inline]] std::optional<std::int64_t> integer() {
-    const char* next = at_;
-    if (next == end_ || digit_at(next) > 9) return std::nullopt;
-    std::uint64_t value = digit_at(next);
-    for (++next; next != end_ && digit_at(next) <= 9; ++next) {
-      value = value * 10 + digit_at(next);
-      if (value > kMaxQuantity) return std::nullopt;
-    }
-    at_ = next;
-    return static_cast<std::int64_t>(value);
+  [[gnu::always_inline]] bool read_integer(std::int64_t& value) {
+    if (done() || digit_at(at_) > 9) return false;
+    return read_more_digits(digit_at(at_), 1, value);
+  }
+  [[gnu::always_inline]] Optional<std::int64_t> integer() {
+    std::int64_t value = 0;
+    if (!read_integer(value)) return std::nullopt;
+    return value;
   }
 
   // A number with or without a fraction, times `unit`, rounded: decimal(kMillisecond) reads "2,842" as 2842000.
-  std::optional<std::int64_t> decimal(std::int64_t unit) {
-    Cursor next = *this;
-    const auto whole = next.integer();
-    if (!whole) return std::nullopt;
-    const std::int64_t billionths = next.fraction();
-    return accept(next, *whole, billionths, unit);
-  }
-
+  [[gnu::always_inline]] Optional<std::int64_t> decimal(std::int64_t unit) { return take(decimal_in(rest(), unit)); }
   // A number and its unit: "4.211ms", "0.5 secs", "117 us".
-  std::optional<Nanos> duration() { return quantity<&Cursor::time_unit>(); }
-
+  [[gnu::always_inline]] Optional<Nanos> duration() { return take(duration_in(rest())); }
   // A number and its unit: "512K", "24.0M", "0.0B", "65536KB".
-  std::optional<Bytes> size() {
-    // Nearly all are whole kilobytes or megabytes.
-    Cursor next(rest());
-    const std::int64_t whole = next.integer().value_or(kMaxQuantity);
-    const char unit = next.peek();
-    if ((unit != 'K' && unit != 'M') || whole >= kMaxQuantity / kMiB || next.peek(1) == 'B') {
-      return quantity<&Cursor::size_unit>();
-    }
-    at_ = next.at_ + 1;
-    return whole * (unit == 'K' ? kKiB : kMiB);
-  }
+  [[gnu::always_inline]] Optional<Bytes> size() { return take(size_in(rest())); }
+
+  struct Figure {
+    Optional<std::int64_t> value;
+    std::size_t length = 0;
+  };
 
  private:
-  static constexpr std::int64_t kBillion = 1'000'000'000;
+  Cursor(const char* end, std::ptrdiff_t at) : end_(end), at_(at) {}
 
-  // Above 9 for any other byte.
-  static std::uint64_t digit_at(const char* byte) { return static_cast<unsigned char>(*byte) - std::uint64_t{'0'}; }
+  std::uint64_t digit_at(std::ptrdiff_t at) const { return digit_value(end_[at]); }
 
-  // Eight bytes at a time: fields are too short to repay a call to memchr.
-  const char* find(char wanted) const {
-    constexpr std::uint64_t kOnes = 0x0101010101010101;
-    const char* next = at_;
-    for (; std::endian::native == std::endian::little && end_ - next >= 8; next += 8) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, next, sizeof word);
-      word ^= kOnes * static_cast<unsigned char>(wanted);
-      const std::uint64_t zero_bytes = (word - kOnes) & ~word & kOnes << 7;
-      if (zero_bytes != 0) return next + std::countr_zero(zero_bytes) / 8;
+  // `number` is what the first `count` digits make.
+  [[gnu::always_inline]] bool read_more_digits(std::uint64_t number, std::ptrdiff_t count, std::int64_t& value) {
+    std::ptrdiff_t next = at_ + count;
+    for (; next != 0 && digit_at(next) <= 9; ++next) {
+      number = number * 10 + digit_at(next);
+      if (number > kMaxQuantity) return false;
     }
-    while (next != end_ && *next != wanted) ++next;
+    value = static_cast<std::int64_t>(number);
+    at_ = next;
+    return true;
+  }
+
+  static Figure decimal_in(std::string_view text, std::int64_t unit);
+  static Figure duration_in(std::string_view text);
+  static Figure size_in(std::string_view text);
+
+  [[gnu::always_inline]] Optional<std::int64_t> take(Figure figure) {
+    pass(figure.length);
+    return figure.value;
+  }
+
+  [[gnu::always_inline]] std::ptrdiff_t find(auto... wanted) const {
+    constexpr auto kStep = static_cast<std::ptrdiff_t>(kWordSize);
+    std::ptrdiff_t next = at_;
+    for (; next <= -kStep; next += kStep) {
+      const Word found = (find_byte(word_at(end_ + next), wanted) | ...);
+      if (found != 0) return next + static_cast<std::ptrdiff_t>(leading_zero_bytes(found));
+    }
+    while (next != 0 && ((end_[next] != wanted) && ...)) ++next;
     return next;
   }
 
-  // In billionths; further digits are passed over.
-  std::int64_t fraction() {
-    const std::size_t separator = peek() == '.' || peek() == ',' ? 1 : sees("\xD9\xAB") ? 2 : 0;
-    if (separator == 0 || !is_digit(peek(separator))) return 0;
-    static constexpr std::int64_t kScale[] = {kBillion, 100'000'000, 10'000'000, 1'000'000, 100'000,
-                                              10'000,   1'000,       100,        10,        1};
-    std::int64_t value = 0;
-    int digits = 0;
-    for (at_ += separator; !done() && is_digit(*at_); ++at_) {
-      if (digits == 9) continue;
-      value = value * 10 + (*at_ - '0');
-      ++digits;
-    }
-    return value * kScale[digits];
-  }
-
-  std::optional<std::int64_t> accept(const Cursor& next, std::int64_t whole, std::int64_t billionths,
-                                     std::int64_t unit) {
-    std::int64_t value = 0;
-    if (__builtin_mul_overflow(whole, unit, &value) || value > kMaxQuantity - unit) return std::nullopt;
-    at_ = next.at_;
-    if (billionths == 0) return value;
-    return value + billionths * (unit / kBillion) + (billionths * (unit % kBillion) + kBillion / 2) / kBillion;
-  }
-
-  template <std::int64_t (Cursor::*ReadUnit)()>
-  std::optional<std::int64_t> quantity() {
-    Cursor next = *this;
-    const auto whole = next.integer();
-    if (!whole) return std::nullopt;
-    const std::int64_t billionths = next.fraction();
-    next.eat(' ');
-    const std::int64_t unit = (next.*ReadUnit)();
-    if (unit == 0) return std::nullopt;
-    return accept(next, *whole, billionths, unit);
-  }
-
-  // Both give 0 for no unit.
-  Nanos time_unit() {
-    if (eat("ms")) return kMillisecond;
-    if (eat('s')) {
-      if (eat("ec")) {
-        eat("ond");
-        eat('s');
-      }
-      return kSecond;
-    }
-    if (eat("us")) return kMicrosecond;
-    return eat("ns") ? 1 : 0;
-  }
-
-  Bytes size_unit() {
-    Bytes unit = 0;
-    switch (peek()) {
-      case 'B': ++at_; return 1;
-      case 'K':
-      case 'k': unit = kKiB; break;
-      case 'M': unit = kMiB; break;
-      case 'G': unit = kGiB; break;
-      case 'T': unit = 1024 * kGiB; break;
-      default: return 0;
-    }
-    ++at_;
-    eat('B');
-    return unit;
-  }
-
-  const char* at_;
+  // The position counts up to 0 at the end, so that a check of what is left needs no arithmetic.
   const char* end_;
+  std::ptrdiff_t at_;
 };
 
 }  // namespace gctail

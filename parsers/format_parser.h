@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "model/events.h"
@@ -25,6 +26,27 @@ enum class Seam : std::uint8_t {
   rotation,  // nothing is known to be missing, but numbered events may show otherwise
   gap,       // bytes are gone, and one lost event has been reported for them already
 };
+
+using Lines = std::span<const std::string_view>;
+
+// The lines that were read in one go. All but the last were parsed or ignored.
+struct Stretch {
+  std::size_t count = 0;
+  Outcome last = Outcome::ignored;
+};
+
+// Goes on up to the first line that is unrecognised or foreign. A parser of big logs offers this as parse(Lines), so
+// that its work on a line is compiled into the loop.
+[[gnu::always_inline]] inline Stretch parse_stretch(Lines lines, auto parse_line) {
+  Outcome last = Outcome::ignored;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    last = parse_line(*line);
+    if (last != Outcome::parsed && last != Outcome::ignored) {
+      return {static_cast<std::size_t>(line - lines.begin()) + 1, last};
+    }
+  }
+  return {lines.size(), last};
+}
 
 // A parser with `kStartsLate` claims lines that come before the one that shows whether a run begins.
 template <class Parser>

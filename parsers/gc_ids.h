@@ -27,7 +27,7 @@ class GcIds {
   // Judges the last jump now.
   void settle(EventSink& sink);
 
-  std::optional<std::int64_t> highest() const { return highest_; }
+  Optional<std::int64_t> highest() const { return highest_; }
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -66,7 +66,7 @@ class GcIds {
 
   void see_other(std::int64_t id, EventSink& sink);
 
-  std::optional<std::int64_t> highest_;
+  Optional<std::int64_t> highest_;
   std::optional<Crossing> seam_;
   std::optional<Jump> jump_;
   std::int64_t usual_gap_ = 0;  // so many ids go missing within a file too

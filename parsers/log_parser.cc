@@ -67,13 +67,20 @@ bool shows_another_jvm(std::string_view line) {
 
 }  // namespace
 
-Outcome LogParser::parse(std::string_view line, EventSink& sink) {
-  const Outcome outcome = introduced_ ? std::visit([&](auto& parser) { return parser.parse(line, sink); }, parser_)
-                                      : parse_until_introduced(line, sink);
-  return outcome == Outcome::foreign ? parse_in_other_format(line, sink) : outcome;
+Stretch LogParser::parse(Lines lines, EventSink& sink) {
+  const auto parse_with = [&](auto& parser) {
+    if constexpr (requires { parser.parse(lines, sink); }) {
+      return parser.parse(lines, sink);
+    } else {
+      return parse_stretch(lines, [&](std::string_view line) { return parser.parse(line, sink); });
+    }
+  };
+  Stretch read = introduced_ ? std::visit(parse_with, parser_) : Stretch{1, parse_until_introduced(lines[0], sink)};
+  if (read.last == Outcome::foreign) read.last = parse_in_other_format(lines[read.count - 1], sink);
+  return read;
 }
 
-[[gnu::noinline]] Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink) {
+Outcome LogParser::parse_in_other_format(std::string_view line, EventSink& sink) {
   const Format previous = format();
   Outcome outcome = Outcome::foreign;
   any_format(parser_, [&]<class Parser>(std::type_identity<Parser> /*type*/) {
@@ -88,7 +95,7 @@ Outcome LogParser::parse(std::string_view line, EventSink& sink) {
   return outcome;
 }
 
-[[gnu::noinline]] Outcome LogParser::parse_until_introduced(std::string_view line, EventSink& sink) {
+Outcome LogParser::parse_until_introduced(std::string_view line, EventSink& sink) {
   FirstLine first(format(), replaces_a_run_, sink);
   const Outcome outcome = std::visit(
       [&]<class Parser>(Parser& parser) {

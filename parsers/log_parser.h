@@ -18,7 +18,9 @@ namespace gctail {
 
 class LogParser {
  public:
-  Outcome parse(std::string_view line, EventSink& sink);
+  Outcome parse(std::string_view line, EventSink& sink) { return parse(Lines(&line, 1), sink).last; }
+  // Reads at least the first of the lines, of which there must be one.
+  Stretch parse(Lines lines, EventSink& sink);
   void flush(EventSink& sink);
   void cross(Seam seam, EventSink& sink);
   bool in_pause(std::string_view unfinished_line) const;

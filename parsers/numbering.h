@@ -36,7 +36,7 @@ class Numbering {
   }
 
  private:
-  std::optional<std::int64_t> last_;
+  Optional<std::int64_t> last_;
   bool after_rotation_ = false;
 };
 

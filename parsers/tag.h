@@ -12,23 +12,22 @@
 #include <string_view>
 
 #include "parsers/cursor.h"
+#include "parsers/form.h"
 
 namespace gctail {
 
 class Tag {
  public:
   // The name is empty where the text, after its indentation, is no tag.
-  explicit Tag(std::string_view text) {
+  [[gnu::always_inline]] explicit Tag(std::string_view text) {
     Cursor cursor(text);
-    cursor.skip_spaces();
+    cursor.skip_padding();
     blank_ = cursor.done();
     if (!cursor.eat('<')) return;
     closing_ = cursor.eat('/');
-    const std::string_view body = cursor.rest();
-    std::size_t length = 0;
-    while (length < body.size() && body[length] != ' ' && body[length] != '>' && body[length] != '/') ++length;
-    name_ = body.substr(0, length);
-    rest_ = body.substr(length);
+    name_ = cursor.up_to(' ', '>', '/');
+    rest_ = cursor.rest();
+    unread_ = cursor;
   }
 
   std::string_view name() const { return name_; }
@@ -39,46 +38,48 @@ class Tag {
   std::string_view rest() const { return rest_; }
 
   // Each search goes on from the last attribute found, so asking in the log's order reads the line once.
-  std::optional<std::string_view> attribute(std::string_view name) {
-    const std::size_t resumed = next_;
-    if (const auto value = search(name, resumed, rest_.size())) return value;
-    return search(name, 0, resumed);
+  [[gnu::always_inline]] std::optional<std::string_view> attribute(std::string_view name) {
+    Cursor cursor = value_of(name);
+    const auto value = cursor.until('"');
+    if (value) catch_up(unread_, cursor);
+    return value;
   }
-  std::string_view text(std::string_view name) { return attribute(name).value_or(""); }
+  [[gnu::always_inline]] std::string_view text(std::string_view name) { return attribute(name).value_or(""); }
 
-  std::optional<std::int64_t> integer(std::string_view name) {
-    Cursor cursor(text(name));
-    const auto value = cursor.integer();
-    return cursor.done() ? value : std::nullopt;
+  [[gnu::always_inline]] Optional<std::int64_t> integer(std::string_view name) {
+    Cursor cursor = value_of(name);
+    std::int64_t value = 0;
+    if (!cursor.read_integer(value) || !end_value(cursor)) return std::nullopt;
+    return value;
   }
 
-  std::optional<Nanos> milliseconds(std::string_view name) {
-    Cursor cursor(text(name));
-    const auto value = cursor.decimal(kMillisecond);
-    return cursor.done() ? value : std::nullopt;
+  [[gnu::always_inline]] Optional<Nanos> milliseconds(std::string_view name) {
+    Cursor cursor = value_of(name);
+    if (const auto [found, time] = match<"{ms.3}\"">(cursor); found) {
+      catch_up(unread_, cursor);
+      return time;
+    }
+    const auto time = cursor.decimal(kMillisecond);
+    return time && end_value(cursor) ? time : std::nullopt;
   }
 
  private:
-  std::optional<std::string_view> search(std::string_view name, std::size_t from, std::size_t to) {
-    while (from < to) {
-      // Names are too short for memchr to pay.
-      std::size_t open = from;
-      while (open < to && rest_[open] != '"') ++open;
-      const std::size_t close = open < to ? rest_.find('"', open + 1) : std::string_view::npos;
-      if (close == std::string_view::npos) break;
-      const std::string_view lead(rest_.data() + from, open - from);  // ` name=`
-      from = close + 1;
-      if (lead.size() < name.size() + 2 || lead[lead.size() - name.size() - 2] != ' ') continue;
-      if (std::string_view(lead.data() + lead.size() - name.size() - 1, name.size()) != name) continue;
-      next_ = from;
-      return rest_.substr(open + 1, close - open - 1);
-    }
-    return std::nullopt;
+  // The rest of the line from the attribute's value on, or nothing.
+  [[gnu::always_inline]] Cursor value_of(std::string_view name) const {
+    Cursor next = look_ahead(unread_);
+    return next.eat(' ') && next.eat(name) && next.eat("=\"") ? next : search(name);
+  }
+  Cursor search(std::string_view name) const;
+
+  bool end_value(Cursor cursor) {
+    if (!cursor.eat('"')) return false;
+    catch_up(unread_, cursor);
+    return true;
   }
 
   std::string_view name_;
   std::string_view rest_;
-  std::size_t next_ = 0;
+  Cursor unread_{std::string_view{}};  // after the last attribute found
   bool blank_ = false;
   bool closing_ = false;
 };
@@ -102,21 +103,27 @@ class ElementTable {
  public:
   constexpr explicit ElementTable(const ElementRow<Element> (&rows)[Rows]) {
     slots_.fill({.name = "", .element = Element{}});
-    for (const auto& row : rows) slots_[slot_of(row.name)] = row;
+    for (const auto& row : rows) {
+      std::size_t slot = hash_of(row.name);
+      while (!slots_[slot % kSlots].name.empty()) ++slot;
+      slots_[slot % kSlots] = row;
+    }
   }
 
-  constexpr Element find(std::string_view name) const {
-    return name.empty() ? Element{} : slots_[slot_of(name)].element;
+  [[gnu::always_inline]] Element find(std::string_view name) const {
+    if (name.empty()) return Element{};
+    for (std::size_t slot = hash_of(name);; ++slot) {
+      const ElementRow<Element>& row = slots_[slot % kSlots];
+      if (row.name.empty() || same_text(row.name, name)) return row.element;
+    }
   }
 
  private:
   static constexpr std::size_t kSlots = std::bit_ceil(Rows * 2);
 
-  constexpr std::size_t slot_of(std::string_view name) const {
+  static constexpr std::size_t hash_of(std::string_view name) {
     const auto byte = [&](std::size_t at) -> std::size_t { return static_cast<unsigned char>(name[at]); };
-    std::size_t slot = name.size() * 61 + byte(0) * 19 + byte(name.size() / 2) * 7 + byte(name.size() - 1);
-    while (!slots_[slot % kSlots].name.empty() && slots_[slot % kSlots].name != name) ++slot;
-    return slot % kSlots;
+    return name.size() * 61 + byte(0) * 19 + byte(name.size() / 2) * 7 + byte(name.size() - 1);
   }
 
   std::array<ElementRow<Element>, kSlots> slots_{};

@@ -25,7 +25,7 @@ int read_field(Cursor& cursor) {
 
 }  // namespace
 
-std::optional<Nanos> read_text_date(std::string_view text) {
+Optional<Nanos> read_text_date(std::string_view text) {
   Cursor cursor(text);
   if (cursor.peek(3) != ' ') return std::nullopt;
   int month = read_month(cursor);

@@ -9,6 +9,6 @@
 namespace gctail {
 
 // Reads "Sun Mar  1 10:15:00 2026", with or without the weekday, taking the local time for UTC.
-std::optional<Nanos> read_text_date(std::string_view text);
+Optional<Nanos> read_text_date(std::string_view text);
 
 }  // namespace gctail

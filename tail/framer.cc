@@ -1,6 +1,7 @@
 #include "tail/framer.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "tail/text.h"
@@ -13,6 +14,7 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kWrapperAllowance = 1024;  // the limit is on the text, not on what surrounds it
 constexpr std::size_t kDroppedHeadBytes = 256;
 constexpr std::size_t kKeptCapacity = 4096;
+constexpr std::size_t kBatchLines = 64;  // their text is still in the cache when the sink gets them
 
 void report_dropped(std::string_view line, LineSink& sink) { sink.on_dropped_line(line.substr(0, kDroppedHeadBytes)); }
 
@@ -20,6 +22,27 @@ void report_dropped(std::string_view line, LineSink& sink) { sink.on_dropped_lin
 void release(std::string& text) {
   text.clear();
   if (text.capacity() > kKeptCapacity) text.shrink_to_fit();
+}
+
+[[gnu::always_inline]] inline bool is_plain(std::string_view line, std::size_t max_line_bytes) {
+  return line.size() <= max_line_bytes && !may_be_wrapped(line);
+}
+
+// Delivers the plain, whole lines that `text` begins with, and gives their size.
+std::size_t deliver_plain_lines(std::string_view text, std::size_t max_line_bytes, LineSink& sink) {
+  std::array<std::string_view, kBatchLines> batch;
+  std::size_t count = 0;
+  const char* next = text.data();
+  const char* const end = next + text.size();
+  while (const auto* newline = static_cast<const char*>(std::memchr(next, '\n', end - next))) {
+    const std::string_view line(next, newline);
+    if (!is_plain(line, max_line_bytes)) break;
+    next = newline + 1;
+    batch[count++] = line;
+    if (count == batch.size()) sink.on_lines({batch.data(), std::exchange(count, 0)});
+  }
+  if (count != 0) sink.on_lines({batch.data(), count});
+  return next - text.data();
 }
 
 }  // namespace
@@ -93,15 +116,13 @@ void Framer::split(std::string_view text, LineSink& sink) {
 }
 
 void Framer::split_at_newlines(std::string_view text, std::int64_t end_position, LineSink& sink) {
-  bool is_clean = pending_.empty() && !skipping_line_ && !is_joining();
   for (std::size_t length = text.find('\n'); length != kNone; length = text.find('\n')) {
     const std::string_view line = text.substr(0, length);
-    text.remove_prefix(length + 1);
-    if (is_clean && length <= max_line_bytes_ && !may_be_wrapped(line)) [[likely]] {
-      sink.on_line(line);
+    if (pending_.empty() && !skipping_line_ && !is_joining() && is_plain(line, max_line_bytes_)) {
+      text.remove_prefix(deliver_plain_lines(text, max_line_bytes_, sink));
     } else {
       end_line(line, sink);
-      is_clean = !is_joining();
+      text.remove_prefix(length + 1);
     }
     line_start_ = end_position - std::ssize(text);
   }

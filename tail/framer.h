@@ -1,7 +1,8 @@
 // Bytes in, lines out: the same lines however the bytes are cut into chunks.
 //
 // It decodes UTF-16, splits at LF, CRLF and bare CR, skips NULs, strips wrappers (wrappers.h) and joins the parts of
-// a container's line. A plain line that lies within one chunk is passed on where it lies, without a copy.
+// a container's line. A plain line that lies within one chunk is passed on where it lies, without a copy,
+// and together with its neighbours.
 #pragma once
 
 #include <array>

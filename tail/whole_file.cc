@@ -4,11 +4,6 @@
 #include <unistd.h>
 
 namespace gctail::tail {
-namespace {
-
-constexpr std::size_t kBufferBytes = std::size_t{64} * 1024;  // stays in the cache between the copy and the parser
-
-}  // namespace
 
 std::variant<WholeFile, std::string> WholeFile::open(const std::string& path, std::size_t max_line_bytes) {
   const bool is_stdin = path == "-";
@@ -21,10 +16,7 @@ std::variant<WholeFile, std::string> WholeFile::open(const std::string& path, st
 
 WholeFile::WholeFile(Descriptor file, std::string name, std::size_t max_line_bytes)
     : file_(std::move(file)), name_(std::move(name)), framer_(max_line_bytes) {
-  if (const auto info = file_.info(); info && info->type == FileType::regular) {
-    size_ = info->size;
-    modified_ = info->modified;
-  }
+  if (const auto info = file_.info(); info && info->type == FileType::regular) size_ = info->size;
 }
 
 bool WholeFile::read_some(LineSink& sink) {
@@ -44,21 +36,21 @@ bool WholeFile::read_some(LineSink& sink) {
 
 // A pipe may give a single byte, which is too little to recognise gzip.
 std::optional<std::string_view> WholeFile::read_input() {
-  input_.resize(kBufferBytes);
+  if (!input_) input_ = std::make_unique<Buffer>();
   std::size_t size = 0;
   std::int64_t count = 0;
   do {
-    count = file_.read(std::span(input_).subspan(size));
+    count = file_.read(std::span(input_->data(), input_->size()).subspan(size));
     if (count < 0) return std::nullopt;
     size += static_cast<std::size_t>(count);
     bytes_read_ += count;
   } while (count > 0 && bytes_read_ < std::ssize(kGzipMagic));
-  return std::string_view(input_.data(), size);
+  return std::string_view(input_->data(), size);
 }
 
 bool WholeFile::unpack(std::string_view input, LineSink& sink) {
-  unpacked_.resize(kBufferBytes);
-  while (const std::size_t size = inflater_->inflate(input, unpacked_)) framer_.feed({unpacked_.data(), size}, sink);
+  if (!unpacked_) unpacked_ = std::make_unique<Buffer>();
+  while (const std::size_t size = inflater_->inflate(input, *unpacked_)) framer_.feed({unpacked_->data(), size}, sink);
   return !inflater_->is_damaged() || end("cannot read " + name_ + ": the gzip data is damaged", sink);
 }
 
@@ -71,8 +63,8 @@ bool WholeFile::end(std::string error, LineSink& sink) {
     framer_.abandon(sink);
   }
   file_ = Descriptor();
-  input_ = std::vector<char>();
-  unpacked_ = std::vector<char>();
+  input_.reset();
+  unpacked_.reset();
   return false;
 }
 

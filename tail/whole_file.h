@@ -2,11 +2,12 @@
 // reads pipes. Gzip is recognised by content, and the last line needs no ending.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
-#include <vector>
 
 #include "tail/framer.h"
 #include "tail/inflater.h"
@@ -29,9 +30,12 @@ class WholeFile {
   std::int64_t bytes_read() const { return bytes_read_; }
   // For regular files only.
   std::optional<std::int64_t> size() const { return size_; }
-  std::optional<WallTime> modified() const { return modified_; }
 
  private:
+  // It stays in the cache between the kernel's copy and the parser. Where it lies a few bytes off a page's start, as a
+  // big block from malloc does, AMD processors make that copy several times slower.
+  struct alignas(64) Buffer : std::array<char, std::size_t{64} * 1024> {};
+
   WholeFile(Descriptor file, std::string name, std::size_t max_line_bytes);
   std::optional<std::string_view> read_input();
   bool unpack(std::string_view input, LineSink& sink);
@@ -41,11 +45,10 @@ class WholeFile {
   std::string name_;
   Framer framer_;
   std::optional<Inflater> inflater_;
-  std::vector<char> input_;
-  std::vector<char> unpacked_;
+  std::unique_ptr<Buffer> input_;
+  std::unique_ptr<Buffer> unpacked_;
   std::int64_t bytes_read_ = 0;
   std::optional<std::int64_t> size_;
-  std::optional<WallTime> modified_;
   std::string error_;
 };
 

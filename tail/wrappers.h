@@ -29,8 +29,8 @@ struct Record {
 // A test of a few bytes that nearly every plain GC line fails.
 [[gnu::always_inline]] inline bool may_be_wrapped(std::string_view line) {
   if (line.size() < 17) return line.starts_with('\xEF');
+  if (static_cast<unsigned char>(line[0]) < '0') return false;
   switch (line[0]) {
-    case ' ': return false;
     case '[': return line[1] == ' ' || (line[5] != '-' && line[13] != 's' && line[11] >= '0' && line[11] <= '9');
     case '<': return line[1] >= '0' && line[1] <= '9';
     case '{':

@@ -8,7 +8,6 @@
 #include <array>
 #include <boost/json/value.hpp>
 #include <concepts>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -16,6 +15,7 @@
 
 #include "exporters/json_writer.h"
 #include "model/bounded.h"
+#include "model/optional.h"
 #include "model/term.h"
 
 namespace gctail::checkpoint {
@@ -47,8 +47,8 @@ class Saver {
     json_.key(name);
     save(member);
   }
-  template <class T>
-  void operator()(std::string_view name, std::optional<T>& member) {
+  template <AnyOptional T>
+  void operator()(std::string_view name, T& member) {
     if (member) (*this)(name, *member);
   }
 
@@ -77,8 +77,8 @@ class Saver {
   void save(Enum value) {
     json_.text(name_of(value));
   }
-  template <class T>
-  void save(std::optional<T>& value) {
+  template <AnyOptional T>
+  void save(T& value) {
     value ? save(*value) : json_.null();
   }
   template <Sequence T>
@@ -100,8 +100,8 @@ class Loader {
   void operator()(std::string_view name, T& member) const {
     if (const boost::json::value* json = object_.if_contains(name)) load({*json, name}, member);
   }
-  template <class T>
-  void operator()(std::string_view name, std::optional<T>& member) const {
+  template <AnyOptional T>
+  void operator()(std::string_view name, T& member) const {
     member.reset();
     if (const boost::json::value* json = object_.if_contains(name)) load({*json, name}, member);
   }
@@ -151,9 +151,9 @@ class Loader {
     if (found == kNames<Enum>.end()) refuse(member);
     value = static_cast<Enum>(found - kNames<Enum>.begin());
   }
-  template <class T>
-  static void load(const Member& member, std::optional<T>& value) {
-    if (!member.json.is_null()) load(member, value.emplace(T{}));
+  template <AnyOptional T>
+  static void load(const Member& member, T& value) {
+    if (!member.json.is_null()) load(member, value.emplace(typename T::value_type{}));
   }
   template <class T, std::size_t Size>
   static void load(const Member& member, std::array<T, Size>& list) {

@@ -30,8 +30,8 @@ struct Stream {
 };
 
 struct OpenPause {
-  std::int64_t serial = 0;     // pauses and restarts before it, which tells it from the next
-  std::optional<Nanos> since;  // empty where it was found in an old log, whose JVM may have been killed
+  std::int64_t serial = 0;  // pauses and restarts before it, which tells it from the next
+  Optional<Nanos> since;    // empty where it was found in an old log, whose JVM may have been killed
 
   template <class Archive>
   void fields(Archive& archive) {

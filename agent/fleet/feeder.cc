@@ -22,9 +22,9 @@ void Feeder::on_origin(const tail::Origin& origin) {
   select(stream);
 }
 
-void Feeder::on_line(std::string_view line) {
-  ++lines_;
-  parse_line(stream_->parser, line, *sink_);
+void Feeder::on_lines(Lines lines) {
+  lines_ += std::ssize(lines);
+  parse_lines(stream_->parser, lines, *sink_);
 }
 
 void Feeder::on_dropped_line(std::string_view head) {
@@ -46,7 +46,7 @@ void Feeder::on_stream_end(std::size_t number) {
   *found = {.number = number};
 }
 
-void Feeder::flush(std::optional<Nanos> written_by) {
+void Feeder::flush(Optional<Nanos> written_by) {
   reading_.written_by = written_by;
   for (Stream& stream : streams_) {
     select(stream);

@@ -28,13 +28,14 @@ class Feeder final : public tail::FollowSink {
   ~Feeder() override { settle_line_count(); }
 
   void on_origin(const tail::Origin& origin) override;
-  void on_line(std::string_view line) override;
+  void on_line(std::string_view line) override { on_lines({&line, 1}); }
+  void on_lines(Lines lines) override;
   void on_dropped_line(std::string_view head) override;
   void on_seam(bool bytes_lost) override;
   void on_stream_end(std::size_t number) override;
 
   // Releases what the parsers hold in case more follows.
-  void flush(std::optional<Nanos> written_by);
+  void flush(Optional<Nanos> written_by);
   // Whether anything happened that a checkpoint must record.
   bool was_fed() const { return stream_ != nullptr; }
 

@@ -41,7 +41,7 @@ class FollowedLog final : private Watcher::Listener {
   bool is_polled() const { return !is_watched() || unannounced_reads_ >= kSilenceProof; }
   // inotify has shown a write, and no close since.
   bool has_living_writer() const { return has_living_writer_; }
-  std::optional<Nanos> paused_since() const { return open_pause_ ? open_pause_->since : std::nullopt; }
+  Optional<Nanos> paused_since() const { return open_pause_ ? open_pause_->since : std::nullopt; }
   std::optional<tail::FollowerState> position() const { return input_->save(); }
   LogRecord save() const { return {family_, position(), streams_, open_pause_}; }
 
@@ -72,7 +72,7 @@ class FollowedLog final : private Watcher::Listener {
   bool has_living_writer_ = false;
   bool announced_ = true;  // inotify has spoken since the timer last looked
   int unannounced_reads_ = 0;
-  std::optional<Nanos> unflushed_since_;
+  Optional<Nanos> unflushed_since_;
   bool is_first_report_ = true;
   std::string reported_problem_;
 };

@@ -70,7 +70,7 @@ class Jvm {
   Labels labels_;
   bool holds_labels_ = false;
   bool named_ = false;
-  std::optional<Bytes> configured_heap_max_;
+  Optional<Bytes> configured_heap_max_;
 
   Totals totals_;
   History history_{Timeline::Extent::recent};  // for the status page; not saved
@@ -80,7 +80,7 @@ class Jvm {
   bool runnable_ = false;
   bool withheld_ = false;
   bool reported_blindness_ = false;
-  std::optional<Nanos> missing_since_;
+  Optional<Nanos> missing_since_;
 };
 
 }  // namespace gctail

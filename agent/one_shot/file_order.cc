@@ -13,7 +13,7 @@
 namespace gctail {
 namespace {
 
-using Scale = std::optional<std::int64_t> Stamp::*;
+using Scale = Optional<std::int64_t> Stamp::*;
 constexpr Scale kScales[] = {&Stamp::time, &Stamp::uptime, &Stamp::gc_id};  // best first
 
 // What a file's events say about its place.

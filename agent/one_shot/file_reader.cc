@@ -1,15 +1,9 @@
 #include "agent/one_shot/file_reader.h"
 
-#include <numeric>
-
 #include "agent/line_parser.h"
 #include "tail/whole_file.h"
 
 namespace gctail {
-
-std::int64_t ReadResult::line_count() const {
-  return std::accumulate(lines.items.begin(), lines.items.end(), std::int64_t{0});
-}
 
 ReadResult FileReader::read(const std::string& file) {
   auto opened = tail::WholeFile::open(file, max_line_bytes_);
@@ -28,15 +22,20 @@ ReadResult FileReader::read(const std::string& file) {
   return result_;
 }
 
-void FileReader::on_line(std::string_view line) { count(parse_line(parser_, line, sink_), line); }
+void FileReader::on_lines(Lines lines) {
+  parse_lines(parser_, lines, sink_, [&](std::size_t index, Outcome outcome) {
+    note(outcome, result_.lines + 1 + static_cast<std::int64_t>(index), lines[index]);
+  });
+  result_.lines += std::ssize(lines);
+}
 
-void FileReader::on_dropped_line(std::string_view head) { count(drop_line(parser_, head, sink_), head); }
+void FileReader::on_dropped_line(std::string_view head) {
+  note(drop_line(parser_, head, sink_), ++result_.lines, head);
+}
 
-void FileReader::count(Outcome outcome, std::string_view line) {
-  ++result_.lines[outcome];
-  if (outcome == Outcome::unrecognised && hooks_.on_unrecognised) {
-    hooks_.on_unrecognised(file_, result_.line_count(), line);
-  }
+void FileReader::note(Outcome outcome, std::int64_t line_number, std::string_view line) {
+  if (outcome == Outcome::foreign) ++result_.foreign_lines;
+  if (outcome == Outcome::unrecognised && hooks_.on_unrecognised) hooks_.on_unrecognised(file_, line_number, line);
 }
 
 }  // namespace gctail

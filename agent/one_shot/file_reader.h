@@ -18,11 +18,11 @@ struct ReadHooks {
 };
 
 struct ReadResult {
-  EnumMap<Outcome, std::int64_t> lines;
+  std::int64_t lines = 0;
+  std::int64_t foreign_lines = 0;
   std::string error;  // names the file; what came before it has been read
 
-  std::int64_t line_count() const;
-  bool is_gc_log() const { return line_count() > lines[Outcome::foreign]; }
+  bool is_gc_log() const { return lines > foreign_lines; }
 };
 
 class FileReader : private tail::LineSink {
@@ -34,9 +34,10 @@ class FileReader : private tail::LineSink {
   void finish() { parser_.flush(sink_); }
 
  private:
-  void on_line(std::string_view line) override;
+  void on_line(std::string_view line) override { on_lines({&line, 1}); }
+  void on_lines(Lines lines) override;
   void on_dropped_line(std::string_view head) override;
-  void count(Outcome outcome, std::string_view line);
+  void note(Outcome outcome, std::int64_t line_number, std::string_view line);
 
   std::size_t max_line_bytes_;
   EventSink& sink_;

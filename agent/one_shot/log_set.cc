@@ -31,14 +31,15 @@ LogSetResult read_log_set(const std::vector<std::string>& files, std::size_t max
     FileReader reader(max_line_bytes, filter.sink(), hooks);
     for (const std::string& file : parts) {
       const ReadResult part = reader.read(file);
-      for (const Outcome outcome : values_of<Outcome>()) result.read.lines[outcome] += part.lines[outcome];
+      result.read.lines += part.lines;
+      result.read.foreign_lines += part.foreign_lines;
       const std::string name = file == "-" ? "standard input" : file;
       if (!part.error.empty()) {
         result.status = ExitStatus::failure;
         complaints.push_back(part.error);
-      } else if (!part.is_gc_log() && (part.line_count() > 0 || files.size() == 1)) {
-        complaints.push_back(
-            name + " is not a GC log: " + (part.line_count() > 0 ? "no line is in a known format" : "it is empty"));
+      } else if (!part.is_gc_log() && (part.lines > 0 || files.size() == 1)) {
+        complaints.push_back(name +
+                             " is not a GC log: " + (part.lines > 0 ? "no line is in a known format" : "it is empty"));
       }
     }
     reader.finish();

@@ -28,7 +28,7 @@ bool wants_colour() {
 }
 
 // Empty where one of them is a pipe.
-std::optional<Bytes> total_size(const std::vector<std::string>& files) {
+Optional<Bytes> total_size(const std::vector<std::string>& files) {
   Bytes total = 0;
   for (const std::string& file : files) {
     const auto info = file == "-" ? std::nullopt : tail::info_of(file);
@@ -59,7 +59,7 @@ class ProgressLine {
   }
 
  private:
-  std::optional<Bytes> total_;
+  Optional<Bytes> total_;
   Bytes done_ = 0;
   bool on_terminal_ = is_terminal(STDERR_FILENO);
   Nanos next_ = steady_now() + 500 * kMillisecond;

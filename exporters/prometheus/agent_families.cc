@@ -24,7 +24,7 @@ void write(std::string& out, const char* name, MetricType type, const char* help
   write_family(out, family);
 }
 
-void write_gauge(std::string& out, const char* name, const char* help, std::optional<std::int64_t> value) {
+void write_gauge(std::string& out, const char* name, const char* help, Optional<std::int64_t> value) {
   write(out, name, MetricType::Gauge, help, [&](Samples& samples) { samples.add(value); });
 }
 
@@ -36,7 +36,7 @@ Nanos cpu_time() {
   return time.tv_sec * kSecond + time.tv_nsec;
 }
 
-std::optional<std::int64_t> open_descriptors() {
+Optional<std::int64_t> open_descriptors() {
   std::error_code error;
   std::int64_t count = -1;  // the listing's own
   for (std::filesystem::directory_iterator entry("/proc/self/fd", error), end; !error && entry != end;

@@ -25,9 +25,9 @@ struct JvmView {
   const Labels* labels = nullptr;  // `jvm` and the configured ones; valid UTF-8
   const Totals* totals = nullptr;
   SourceState source;
-  std::optional<Bytes> configured_heap_max;  // for a log that states none
+  Optional<Bytes> configured_heap_max;  // for a log that states none
 
-  std::optional<Bytes> heap_max() const {
+  Optional<Bytes> heap_max() const {
     return totals->run.identity.heap_max ? totals->run.identity.heap_max : configured_heap_max;
   }
 };
@@ -45,7 +45,7 @@ struct AgentState {
   bool series_limit_reached = false;
   bool polling = false;
   bool last_reload_succeeded = true;
-  std::optional<std::int64_t> checkpoint_failures;  // empty without a state folder
+  Optional<std::int64_t> checkpoint_failures;  // empty without a state folder
 };
 
 inline constexpr std::string_view kExpositionContentType = "text/plain; version=0.0.4; charset=utf-8";

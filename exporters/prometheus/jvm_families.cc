@@ -17,7 +17,7 @@ void by_enum(Out out, std::string_view label, const EnumMap<Enum, Value>& values
   for (const Enum key : values_of<Enum>()) out.add(values[key], {{label, name_of(key)}});
 }
 
-void by_area(In in, Out out, std::optional<Bytes> Usage::* figure) {
+void by_area(In in, Out out, Optional<Bytes> Usage::* figure) {
   for (const Area area : {Area::heap, Area::young, Area::old, Area::humongous, Area::metaspace}) {
     out.add(in.totals.run.memory[area].*figure, {{"area", name_of(area)}});
   }

@@ -4,11 +4,11 @@
 
 namespace gctail {
 
-void Samples::add(std::optional<std::int64_t> value, OwnLabels labels) {
+void Samples::add(Optional<std::int64_t> value, OwnLabels labels) {
   if (value) add_value(static_cast<double>(*value), labels);
 }
 
-void Samples::add_seconds(std::optional<Nanos> value, OwnLabels labels) {
+void Samples::add_seconds(Optional<Nanos> value, OwnLabels labels) {
   if (value) add_value(to_seconds(*value), labels);
 }
 

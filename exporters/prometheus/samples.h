@@ -19,8 +19,8 @@ class Samples {
   // With no family, samples are only counted.
   Samples(prometheus::MetricFamily* family, const Labels& labels) : family_(family), labels_(labels) {}
 
-  void add(std::optional<std::int64_t> value, OwnLabels labels = {});
-  void add_seconds(std::optional<Nanos> value, OwnLabels labels = {});
+  void add(Optional<std::int64_t> value, OwnLabels labels = {});
+  void add_seconds(Optional<Nanos> value, OwnLabels labels = {});
   void add_histogram(const Histogram& histogram, Bounds bounds, OwnLabels labels = {});
 
   std::size_t series() const { return series_; }

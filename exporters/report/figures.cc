@@ -75,7 +75,7 @@ std::vector<RunSlots> runs_of(const Timeline& timeline) {
   return runs;
 }
 
-std::optional<double> Figures::per_second(std::optional<Bytes> amount) const {
+std::optional<double> Figures::per_second(Optional<Bytes> amount) const {
   if (!amount || !running_time) return std::nullopt;
   return static_cast<double>(*amount) / to_seconds(*running_time);
 }

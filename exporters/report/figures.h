@@ -40,15 +40,15 @@ struct HeapTrend : Level {
 };
 
 struct Figures {
-  std::optional<Nanos> running_time;
+  Optional<Nanos> running_time;
   std::optional<double> throughput;  // the share of the running time outside pauses
-  std::optional<Bytes> allocated;
-  std::optional<Bytes> promoted;
+  Optional<Bytes> allocated;
+  Optional<Bytes> promoted;
   Bytes most_committed = 0;
   std::optional<HeapTrend> after_gc;
   std::optional<HeapTrend> live;
 
-  std::optional<double> per_second(std::optional<Bytes> amount) const;
+  std::optional<double> per_second(Optional<Bytes> amount) const;
 };
 
 Figures figures_of(const Subject& subject);

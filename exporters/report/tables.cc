@@ -9,7 +9,7 @@ namespace gctail::report {
 namespace {
 
 // In the largest unit of time that the log is long enough to support.
-std::string trend_text(const HeapTrend& trend, std::optional<Nanos> period) {
+std::string trend_text(const HeapTrend& trend, Optional<Nanos> period) {
   if (!trend.bytes_per_second || !period) return {};
   const double speed = std::abs(*trend.bytes_per_second);
   if (speed == 0) return ", steady";
@@ -20,7 +20,7 @@ std::string trend_text(const HeapTrend& trend, std::optional<Nanos> period) {
                                   : "/s");
 }
 
-Fact heap_fact(std::string_view label, const HeapTrend& trend, std::optional<Nanos> period) {
+Fact heap_fact(std::string_view label, const HeapTrend& trend, Optional<Nanos> period) {
   if (trend.least == trend.most) return {label, size_text(trend.last)};
   return {
       label, size_text(trend.last),

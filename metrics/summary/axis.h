@@ -54,8 +54,8 @@ class Axis {
   Nanos wall_offset_ = 0;
   bool zone_unknown_ = false;
   std::optional<Stamp> start_;
-  std::optional<Nanos> uptime_base_;
-  std::optional<Nanos> time_base_;
+  Optional<Nanos> uptime_base_;
+  Optional<Nanos> time_base_;
 };
 
 }  // namespace gctail

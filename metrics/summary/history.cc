@@ -94,7 +94,7 @@ void History::add_pressure_full_gc(const Pause& pause, Position at, const Identi
   if (avoids_full_gcs && !degenerated) timeline_.note(Sign::unexpected_full_gc, at, pause.duration);
 
   run_.pressure_full_gcs.add(at);
-  const auto keeps = [&](double share, std::optional<Bytes> size) {
+  const auto keeps = [&](double share, Optional<Bytes> size) {
     return size && pause.heap.after && static_cast<double>(*pause.heap.after) > share * static_cast<double>(*size);
   };
   // With no stated maximum: a heap that stays this full would have grown if it could.

@@ -13,10 +13,6 @@
 
 namespace gctail {
 
-inline constexpr Nanos kMinute = 60 * kSecond;
-inline constexpr Nanos kHour = 60 * kMinute;
-inline constexpr Nanos kDay = 24 * kHour;
-
 inline constexpr Nanos kSlowReach = 500 * kMillisecond;
 inline constexpr Nanos kLongOtherSafepoint = kSecond;
 
@@ -34,7 +30,7 @@ class History {
   explicit History(Timeline::Extent extent) : timeline_(extent) {}
 
   // For a log that states none.
-  void assume_heap_max(std::optional<Bytes> heap_max) { assumed_heap_max_ = heap_max; }
+  void assume_heap_max(Optional<Bytes> heap_max) { assumed_heap_max_ = heap_max; }
   // For a recent history, where what follows does not continue it.
   void forget();
 
@@ -71,14 +67,14 @@ class History {
     Position last_pause = 0;
   };
 
-  std::optional<Bytes> heap_max(const Identity& jvm) const { return jvm.heap_max ? jvm.heap_max : assumed_heap_max_; }
+  Optional<Bytes> heap_max(const Identity& jvm) const { return jvm.heap_max ? jvm.heap_max : assumed_heap_max_; }
   void add_pressure_full_gc(const Pause& pause, Position at, const Identity& jvm);
   void add_explicit_full_gc(Position at, Nanos duration);
   void add_metaspace_gc(const Stamp& stamp, Position at, Nanos duration);
 
   Timeline timeline_;
   RunState run_;
-  std::optional<Bytes> assumed_heap_max_;
+  Optional<Bytes> assumed_heap_max_;
 };
 
 }  // namespace gctail

@@ -162,7 +162,7 @@ bool Timeline::is_mostly_dated() const {
   return axis_.clock() != Clock::none && occurrences(Sign::undated_pause).count * 10 <= occurrences(Sign::pause).count;
 }
 
-std::optional<Nanos> Timeline::running_time() const {
+Optional<Nanos> Timeline::running_time() const {
   const Nanos time = end() - begin_ - downtime_;
   if (empty() || !is_mostly_dated() || time <= 0) return std::nullopt;
   return time;

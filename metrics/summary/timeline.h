@@ -107,7 +107,7 @@ class Timeline {
   // At most a tenth of the pauses lack a stamp.
   bool is_mostly_dated() const;
   // From begin() to end() less the gaps between runs. Empty where the stamps do not support a rate.
-  std::optional<Nanos> running_time() const;
+  Optional<Nanos> running_time() const;
 
   // Those from begin() to end().
   std::span<const Slot> slots() const;

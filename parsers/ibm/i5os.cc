@@ -10,12 +10,12 @@ constexpr std::string_view kHeader = "GC: initial heap(KB) ";
 constexpr std::string_view kStart = "starting collection, ";
 constexpr std::string_view kTime = "collect (milliseconds) ";
 
-std::optional<std::int64_t> read_id(Cursor& cursor) {
+Optional<std::int64_t> read_id(Cursor& cursor) {
   const auto id = cursor.eat("GC ") ? cursor.integer() : std::nullopt;
   return cursor.eat(": ") ? id : std::nullopt;
 }
 
-std::optional<Bytes> size_after(Cursor& cursor, std::string_view label) {
+Optional<Bytes> size_after(Cursor& cursor, std::string_view label) {
   return cursor.skip_past(label) ? cursor.decimal(kKiB) : std::nullopt;
 }
 

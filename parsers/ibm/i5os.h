@@ -44,7 +44,7 @@ class I5os {
   bool identified_ = false;
   // By the parity of the id: a collection may be announced while the one before it still runs.
   std::array<std::optional<Cause>, 2> causes_;
-  std::optional<Bytes> heap_size_;
+  Optional<Bytes> heap_size_;
 };
 
 }  // namespace gctail::ibm

@@ -93,11 +93,11 @@ constexpr ElementRow<J9Parser::Element> kRows[] = {
 
 constexpr ElementTable kElements(kRows);
 
-std::optional<Nanos> time_of(Tag& tag) { return read_text_date(tag.text("timestamp")); }
+Optional<Nanos> time_of(Tag& tag) { return read_text_date(tag.text("timestamp")); }
 
 bool is_root(Tag& tag) { return tag.rest().starts_with(" version=\"") && !tag.attribute("xmlns"); }
 
-Outcome emit_part(std::string_view phase, std::optional<Nanos> time_taken, const Stamp& at, EventSink& sink) {
+Outcome emit_part(std::string_view phase, Optional<Nanos> time_taken, const Stamp& at, EventSink& sink) {
   if (time_taken.value_or(0) == 0) return Outcome::ignored;
   sink.on(SubPhase{.at = at, .phase = Phase::find_or_other(phase), .duration = *time_taken});
   return Outcome::parsed;
@@ -178,8 +178,9 @@ Outcome J9Parser::open(Element element, Tag& tag, EventSink& sink) {
     case nursery: return read_space(nursery_, tag, sink);
     case tenured: return read_space(tenured_, tag, sink);
     case timesms:
-      for (const std::string_view part : {"mark", "sweep", "compact"})
+      for (const std::string_view part : {"mark", "sweep", "compact"}) {
         emit_part(part, tag.milliseconds(part), at_, sink);
+      }
       break;
     case class_unloading: return emit_part("classunload", tag.milliseconds("timetakenms"), at_, sink);
     case refs_cleared: return read_cleared_references(tag, at_, sink);

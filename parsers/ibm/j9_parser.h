@@ -61,8 +61,8 @@ class J9Parser {
  private:
   // The last reading of a space.
   struct Space {
-    std::optional<Bytes> free;
-    std::optional<Bytes> total;
+    Optional<Bytes> free;
+    Optional<Bytes> total;
 
     template <class Archive>
     void fields(Archive& archive) {
@@ -88,12 +88,12 @@ class J9Parser {
   bool just_started_ = false;  // the run has shown itself before its first collection
   Stamp at_{.zone_unknown = true};
   openj9::Stop stop_;
-  std::optional<Nanos> total_;
+  Optional<Nanos> total_;
   Space nursery_;
   Space tenured_;
   openj9::Collection collection_;
   openj9::ConcurrentWork concurrent_;
-  std::optional<std::int64_t> quanta_;
+  Optional<std::int64_t> quanta_;
   openj9::Metronome metronome_;
 };
 

@@ -12,7 +12,7 @@ enum class Subject : std::uint8_t { none, allocation_failure, concurrent, collec
 
 struct Prefix {
   Subject subject = Subject::none;
-  std::optional<std::int64_t> id;
+  Optional<std::int64_t> id;
 };
 
 // "<AF[4]: ", "<CON[2]: ", "<GC(6): ", or the same with no number.
@@ -146,8 +146,9 @@ Outcome Sovereign::read_block(bool concurrent, Cursor cursor, EventSink& sink) {
     if (concurrent) pause_.type = PauseType::find("Concurrent End");
     const Stamp at = pause_.at;
     emit_pause(sink);
-    if (concurrent)
+    if (concurrent) {
       sink.on(Concurrent{.at = at, .phase = Phase::find_or_other("concurrent cycle"), .ends_cycle = true});
+    }
   } else if (cursor.sees("insufficient heap space")) {
     pause_.failure = FailureType::out_of_memory;
     sink.on(Failure{.at = pause_.at, .type = FailureType::out_of_memory});
@@ -157,7 +158,7 @@ Outcome Sovereign::read_block(bool concurrent, Cursor cursor, EventSink& sink) {
   return Outcome::parsed;
 }
 
-Outcome Sovereign::read_collection(std::optional<std::int64_t> id, Cursor cursor, EventSink& sink) {
+Outcome Sovereign::read_collection(Optional<std::int64_t> id, Cursor cursor, EventSink& sink) {
   if (cursor.eat("freed ")) return id ? read_result(*id, cursor, sink) : Outcome::unrecognised;
   if (cursor.sees("mark: ")) return read_phases(cursor, pause_.at, sink);
   if (cursor.eat("refs: ")) return read_sovereign_references(cursor, pause_.at, sink);

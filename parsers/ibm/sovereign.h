@@ -40,7 +40,7 @@ class Sovereign {
 
  private:
   Outcome read_block(bool concurrent, Cursor cursor, EventSink& sink);
-  Outcome read_collection(std::optional<std::int64_t> id, Cursor cursor, EventSink& sink);
+  Outcome read_collection(Optional<std::int64_t> id, Cursor cursor, EventSink& sink);
   Outcome read_result(std::int64_t id, Cursor cursor, EventSink& sink);
   void identify(EventSink& sink);
   void emit_pause(EventSink& sink);

@@ -11,7 +11,7 @@ constexpr std::size_t kEpochMillisLength = 13;
 
 }  // namespace
 
-Stamp Prefix::stamp(std::optional<Nanos> uptime) const {
+Stamp Prefix::stamp(Optional<Nanos> uptime) const {
   const auto time = epoch_time ? epoch_time : read_text_date(date);
   return {.time = time, .uptime = uptime, .gc_id = number, .zone_unknown = time && !epoch_time};
 }

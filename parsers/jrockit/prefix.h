@@ -21,11 +21,11 @@ struct Prefix {
   Module module = Module::other;
   bool debug = false;
   std::string_view date;
-  std::optional<Nanos> epoch_time;
+  Optional<Nanos> epoch_time;
   std::optional<Generation> generation;  // with `number`, from R28
-  std::optional<std::int64_t> number;
+  Optional<std::int64_t> number;
 
-  Stamp stamp(std::optional<Nanos> uptime = {}) const;
+  Stamp stamp(Optional<Nanos> uptime = {}) const;
 };
 
 // Leaves the cursor at the message's first word.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "parsers/form.h"
 #include "parsers/legacy/noise.h"
 #include "parsers/legacy/prefix_table.h"
 #include "parsers/legacy/run.h"
@@ -114,19 +115,19 @@ void precleaning(Line& line, const Bracket& bracket) {
   }
 }
 
-// "user=0.01 sys=0.00, real=0.01 secs]" follows a pause, a scavenge within one, or a concurrent phase of CMS.
-[[gnu::flatten]] void times(Line& line, const Bracket& /*bracket*/) {
-  Cursor& rest = line.rest;
-  Cpu cpu{.at = line.run.record.pause.at};
-  const bool whole = read_decimal<2, kSecond>(rest, cpu.user) && rest.eat(" sys=") &&
-                     read_decimal<2, kSecond>(rest, cpu.sys) && rest.eat(", real=") &&
-                     read_decimal<2, kSecond>(rest, cpu.real);
+bool read_times(Cursor& rest, Cpu& cpu) {
+  if (const auto [usual, user, sys, real] = match<"{s.2} sys={s.2}, real={s.2} secs]">(rest); usual) {
+    cpu = {cpu.at, user, sys, real};
+    return true;
+  }
+  const auto read = [&](std::string_view label, Nanos& time) {
+    const auto found = rest.eat(label) ? rest.decimal(kSecond) : std::nullopt;
+    time = found.value_or(0);
+    return found.has_value();
+  };
+  const bool whole = read("", cpu.user) && read(" sys=", cpu.sys) && read(", real=", cpu.real);
   rest.eat(" secs]");
-  Run& run = line.run;
-  if (std::exchange(run.cms.times_due, false) || !run.record.cpu_due) return;
-  release(run, line.sink);
-  run.record.cpu_due = false;
-  if (whole) line.sink.on(cpu);
+  return whole;
 }
 
 template <void (*Read)(Line&)>
@@ -158,7 +159,7 @@ constexpr Bracket kBracketRows[] = {
     {"CMS-concurrent-", with<read_cms_phase>},
     {"ASCMS-concurrent-", with<read_cms_phase>},
     {"Eden: ", with<read_g1_sizes>},
-    {"Times: user=", times},
+    {"Times: user=", with<read_cpu_times>},
     // Generations
     {"DefNew", young_generation, Collector::serial},
     {"ParNew", young_generation, Collector::cms},
@@ -252,11 +253,11 @@ bool begins_with_figures(Cursor rest) {
 }
 
 // After a head's name. An application may have a thread "[GC 1]" or "[GC pause watcher]".
-bool continues_head(Cursor rest, bool stamped) {
+[[gnu::noinline]] bool continues_head(Cursor rest, bool stamped) {
   rest.skip_spaces();
   const char next = rest.peek();
   if (stamped && !is_lower(next)) return true;
-  if (rest.done() || next == ',' || kSequels.find(rest.rest()) != nullptr || begins_with_figures(rest)) return true;
+  if (rest.done() || next == ',' || kSequels.find(rest) != nullptr || begins_with_figures(rest)) return true;
   const auto words = rest.eat('(') ? read_parenthesised(rest) : std::nullopt;
   if (!words) return false;
   rest.skip_spaces();
@@ -265,18 +266,18 @@ bool continues_head(Cursor rest, bool stamped) {
 }
 
 // After a generation's name, which an application may use too: "[CMS-1]", "[Trainer]".
-bool continues_generation(Cursor rest) {
+[[gnu::noinline]] bool continues_generation(Cursor rest) {
   const char next = rest.peek();
   if (is_lower(next) || is_upper(next)) return rest.sees("CMS") || is_noise(rest.rest());
   return next != '-';
 }
 
-const Bracket* find_bracket(std::string_view text, bool stamped) {
-  const Bracket* const bracket = kBrackets.find(text);
+[[gnu::always_inline]] inline const Bracket* find_bracket(Cursor name, bool stamped) {
+  const Bracket* const bracket = kBrackets.find(name);
   if (bracket == nullptr) return nullptr;
-  const Cursor name(text.substr(bracket->prefix.size()));
+  name.pass(bracket->prefix.size());
   if (name.peek() == ']') return nullptr;
-  if (bracket->is_head) return continues_head(name, stamped) ? bracket : nullptr;
+  if (bracket->is_head) return (stamped && name.sees(" (")) || continues_head(name, stamped) ? bracket : nullptr;
   return stamped || bracket->collector == Collector::unknown || continues_generation(name) ? bracket : nullptr;
 }
 
@@ -286,7 +287,7 @@ void accept_stamp(Line& line) {
 }
 
 // Shenandoah's names are in the tables of phases and pause types.
-bool read_shenandoah_bracket(Line& line) {
+[[gnu::noinline]] bool read_shenandoah_bracket(Line& line) {
   const bool pause = line.rest.sees("Pause ");
   if (!pause && !line.rest.sees("Concurrent ")) return false;
   if (line.stamped) line.run.last_stamp = line.at;
@@ -298,9 +299,9 @@ bool read_shenandoah_bracket(Line& line) {
 }  // namespace
 
 bool read_bracket(Line& line) {
-  const Bracket* const bracket = find_bracket(line.rest.rest(), line.stamped);
+  const Bracket* const bracket = find_bracket(look_ahead(line.rest), line.stamped);
   if (bracket == nullptr) return read_shenandoah_bracket(line);
-  line.rest.advance(bracket->prefix.size());
+  line.rest.pass(bracket->prefix.size());
   if (bracket->open == aside) {
     line.known();
   } else {
@@ -311,8 +312,18 @@ bool read_bracket(Line& line) {
   return true;
 }
 
+void read_cpu_times(Line& line) {
+  Run& run = line.run;
+  Cpu cpu{.at = run.record.pause.at};
+  const bool whole = read_times(line.rest, cpu);
+  if (std::exchange(run.cms.times_due, false) || !run.record.cpu_due) return;
+  release(run, line.sink);
+  run.record.cpu_due = false;
+  if (whole) line.sink.on(cpu);
+}
+
 bool is_head(Cursor name) {
-  const Bracket* const bracket = find_bracket(name.rest(), false);
+  const Bracket* const bracket = find_bracket(name, false);
   return bracket != nullptr && (bracket->is_head || bracket->prefix.ends_with("concurrent-"));
 }
 
@@ -321,7 +332,7 @@ bool is_collectors_bracket(Cursor name, bool stamped) {
   if (name.sees("Pause ") || name.sees("Concurrent ")) {
     return stamped || text.ends_with(" ms]") || text.ends_with(", start]");
   }
-  const Bracket* const bracket = find_bracket(name.rest(), stamped);
+  const Bracket* const bracket = find_bracket(name, stamped);
   if (bracket == nullptr) return false;
   return stamped || is_head(name) || contains(text, " secs]") ||
          (bracket->prefix == "Eden: " && contains(text, " Heap: "));

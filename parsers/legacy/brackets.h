@@ -10,6 +10,10 @@ struct Line;
 // After the "[". False, and nothing is read, for an unknown name.
 bool read_bracket(Line& line);
 
+// "0.01 sys=0.00, real=0.01 secs]" after "[Times: user=". It follows a pause, a scavenge within one, or a concurrent
+// phase of CMS.
+void read_cpu_times(Line& line);
+
 // Whether what follows a "[" opens a pause or a concurrent phase, in exactly the JVM's words.
 bool is_head(Cursor name);
 

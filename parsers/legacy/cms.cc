@@ -28,7 +28,7 @@ Bytes rise(Bytes from, Bytes to) { return to - std::clamp<Bytes>(from, 0, to); }
 void Cms::complete(Memory& memory) {
   const Usage& young = memory.areas[Area::young];
   const Usage& old = memory.areas[Area::old];
-  const std::optional<Bytes>& after = memory.areas[Area::heap].after;
+  const Optional<Bytes>& after = memory.areas[Area::heap].after;
   if (young.before && old.before && young_after && old_after) {
     memory.allocated = rise(*young_after, *young.before) + rise(*old_after, *old.before);
   }
@@ -68,22 +68,18 @@ void end_cms_pause(Line& line) {
   cms.least_after.reset();
 }
 
-[[gnu::flatten]] void read_cms_phase(Line& line) {
+void read_cms_phase(Line& line) {
   Cursor& rest = line.rest;
-  const CmsPhase* const row = kCmsPhases.find(rest.rest());
+  const CmsPhase* const row = kCmsPhases.find(look_ahead(rest));
   if (row == nullptr) return line.puzzled();
   rest.advance(row->prefix.size());
   identify(line, Collector::cms);
   line.run.detailed = true;
   Concurrent event{.at = line.at, .phase = Phase::find_or_other(row->phase), .progress = Progress::started};
   if (!rest.eat("-start]")) {
-    Nanos cpu = 0;
-    Nanos wall = 0;
-    const bool whole = rest.eat(": ") && read_decimal<3, kSecond>(rest, cpu) && rest.eat('/') &&
-                       read_decimal<3, kSecond>(rest, wall) && rest.eat(" secs]");
-    if (!whole) return line.puzzled();
-    event.cpu_time = cpu;
-    event.duration = wall;
+    event.cpu_time = rest.eat(": ") ? rest.decimal(kSecond) : std::nullopt;
+    event.duration = event.cpu_time && rest.eat('/') ? rest.decimal(kSecond) : std::nullopt;
+    if (!event.duration || !rest.eat(" secs]")) return line.puzzled();
     event.progress = Progress::finished;
     event.adds_to_total = true;
     event.ends_cycle = row->prefix == "reset";

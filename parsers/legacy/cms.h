@@ -21,9 +21,9 @@ struct Cms {
   bool remarked = false;
   bool swept = false;
   bool times_due = false;  // the next CPU times are a concurrent phase's
-  std::optional<Bytes> least_after;
-  std::optional<Bytes> young_after;
-  std::optional<Bytes> old_after;
+  Optional<Bytes> least_after;
+  Optional<Bytes> young_after;
+  Optional<Bytes> old_after;
 
   // Adds the allocation, which the heap's figures understate while a sweep runs, and the live set when it is known.
   void complete(Memory& memory);

@@ -34,7 +34,7 @@ constexpr G1Phase kG1PhaseRows[] = {
 constexpr PrefixTable kG1Phases{kG1PhaseRows};
 
 // The last figure in the bracket, with "secs", "sec" or no unit.
-std::optional<Nanos> read_phase_time(Cursor& rest) {
+Optional<Nanos> read_phase_time(Cursor& rest) {
   constexpr std::size_t kLongest = 96;
   const std::string_view near = rest.rest().substr(0, kLongest);
   const std::size_t end = near.find(']');
@@ -54,7 +54,7 @@ void follow_marking(G1& g1, Concurrent& event) {
   } else if (event.duration) {
     // After an overflow the marking ends again, with the time since its first start.
     const Nanos since_start = *event.duration;
-    if (g1.marking_time >= 0 && g1.marking_time < since_start) *event.duration -= g1.marking_time;
+    if (g1.marking_time >= 0 && g1.marking_time < since_start) event.duration = since_start - g1.marking_time;
     g1.marking_time = since_start;
   }
 }
@@ -62,7 +62,7 @@ void follow_marking(G1& g1, Concurrent& event) {
 }  // namespace
 
 void G1::complete(Memory& memory) {
-  const std::optional<Bytes>& after = memory.areas[Area::heap].after;
+  const Optional<Bytes>& after = memory.areas[Area::heap].after;
   switch (memory.scope) {
     case Scope::reading:
       // Eden is in use at a cleanup. But an idle JVM may not collect again for hours, and a bound is better than none.
@@ -93,7 +93,7 @@ void end_g1_pause(Line& line) {
 }
 
 void read_g1_phase(Line& line) {
-  const G1Phase* const row = kG1Phases.find(line.rest.rest());
+  const G1Phase* const row = kG1Phases.find(look_ahead(line.rest));
   if (row == nullptr) return line.puzzled();
   line.rest.advance(row->prefix.size());
   identify(line, Collector::g1);

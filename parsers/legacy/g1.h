@@ -38,8 +38,8 @@ struct G1 {
   Nanos marking_time = 0;  // of this cycle so far
   bool marked = false;     // a cleanup has ended, and no collection since
   bool knows_live = false;
-  std::optional<Bytes> after_young;
-  std::optional<Bytes> candidate;  // the live set, unless a mixed collection follows
+  Optional<Bytes> after_young;
+  Optional<Bytes> candidate;  // the live set, unless a mixed collection follows
   std::optional<WorkerList> list;
 
   // Adds the live set when it is known.

@@ -1,6 +1,7 @@
 // The timed parts of a G1 pause, and how its workers shared them. These are most of a G1 log's bytes.
 #include <algorithm>
 
+#include "parsers/form.h"
 #include "parsers/legacy/g1.h"
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tokens.h"
@@ -14,46 +15,35 @@ constexpr std::string_view kTimeUnit = " (ms)";
 constexpr std::int64_t kThousandths = 1000;
 
 // Nanoseconds or thousandths of an item.
-[[gnu::always_inline]] inline bool read_figure(Cursor& rest, bool counts_items, std::int64_t& figure) {
-  rest.eat(' ');
-  // Most times are under 10 ms.
-  if (const std::string_view text = rest.rest();
-      text.size() > 3 && text[1] == '.' && is_digit(text[0]) && is_digit(text[2]) && !is_digit(text[3])) {
-    figure = ((text[0] - '0') * 10 + (text[2] - '0')) * (counts_items ? kThousandths / 10 : kMillisecond / 10);
-    rest = Cursor(text.substr(3));
-    return true;
-  }
+Optional<std::int64_t> read_amount(Cursor& rest, bool counts_items) {
   rest.skip_spaces();
-  return counts_items ? read_decimal<1, kThousandths>(rest, figure) : read_decimal<1, kMillisecond>(rest, figure);
+  return rest.decimal(counts_items ? kThousandths : kMillisecond);
 }
 
 // "Min: 0.4, Avg: 0.5, Max: 0.6, Diff: 0.2, Sum: 1.0]". Older JDKs begin with the sum or the average.
-bool read_summary(Cursor& cursor, WorkerSummary& summary) {
-  Cursor rest = look_ahead(cursor);
-  const auto read = [&](std::string_view label, std::optional<std::int64_t>& field) {
-    std::int64_t figure = 0;
-    if (!rest.eat(label) || !read_figure(rest, summary.counts_items, figure)) return;
-    field = figure;
+bool read_summary(Cursor& rest, WorkerSummary& summary) {
+  const auto read = [&](std::string_view label, Optional<std::int64_t>& field) {
+    const auto amount = rest.eat(label) ? read_amount(rest, summary.counts_items) : std::nullopt;
+    if (!amount) return;
+    field = amount;
     rest.eat(", ");
   };
-  if (rest.peek() != 'M') {
-    read("Sum:", summary.sum);
-    read("Avg:", summary.average);
-  }
+  read("Sum:", summary.sum);
+  read("Avg:", summary.average);
   read("Min:", summary.min);
   read("Avg:", summary.average);
   read("Max:", summary.max);
   read("Diff:", summary.diff);
   read("Sum:", summary.sum);
-  catch_up(cursor, rest);
-  return summary.min && cursor.eat(']');
+  return summary.min && rest.eat(']');
 }
 
 // "0.4  0.6", with "]" where no summary follows.
 bool read_list(Line& line, WorkerSummary& summary) {
   std::int64_t workers = 0;
   std::int64_t sum = 0;
-  for (std::int64_t figure = 0; read_figure(line.rest, summary.counts_items, figure);) {
+  while (const auto amount = read_amount(line.rest, summary.counts_items)) {
+    const std::int64_t figure = *amount;
     ++workers;
     sum = std::min(sum + figure, kMaxQuantity);
     summary.min = std::min(summary.min.value_or(figure), figure);
@@ -76,10 +66,10 @@ bool read_list(Line& line, WorkerSummary& summary) {
 // "3.9 ms]" or "3.9 ms, GC Workers: 4]"
 bool read_part(Line& line, Phase phase, bool nested) {
   Cursor rest = look_ahead(line.rest);
-  Nanos duration = 0;
-  if (!read_figure(rest, false, duration) || !rest.eat(" ms")) return false;
+  const auto duration = read_amount(rest, false);
+  if (!duration || !rest.eat(" ms")) return false;
   const Stamp& at = line.run.record.pause.at;
-  line.sink.on(SubPhase{at, phase, duration, nested});
+  line.sink.on(SubPhase{at, phase, *duration, nested});
   if (const auto workers = rest.eat(", GC Workers: ") ? rest.integer() : std::nullopt) {
     line.sink.on(Workers{.at = at, .task = phase, .used = *workers});
   }
@@ -88,28 +78,55 @@ bool read_part(Line& line, Phase phase, bool nested) {
   return true;
 }
 
+[[gnu::noinline]] void read_any_detail(Line& line, Phase phase, bool timed, bool nested) {
+  line.rest.skip_spaces();
+  const bool summarised = is_upper(line.rest.peek());
+  if (!timed && !summarised && read_part(line, phase, nested)) return;
+  WorkerSummary summary{.at = line.run.record.pause.at, .phase = phase, .counts_items = !timed};
+  if (summarised ? read_summary(line.rest, summary) : read_list(line, summary)) line.sink.on(summary);
+}
+
+// JDK 8's forms.
+bool read_usual_detail(Line& line, Cursor rest, Phase phase, bool timed, bool nested) {
+  const Stamp& at = line.run.record.pause.at;
+  if (timed) {
+    const auto [usual, min, average, max, diff] = match<" Min: {ms.1}, Avg: {ms.1}, Max: {ms.1}, Diff: {ms.1}">(rest);
+    if (!usual) return false;
+    const auto [summed, sum] = match<", Sum: {ms.1}]">(rest);
+    if (!summed && !rest.eat(']')) return false;
+    line.sink.on(
+        WorkerSummary{at, phase, false, min, average, max, diff, summed ? Optional<Nanos>(sum) : std::nullopt, {}});
+  } else if (const auto [is_part, duration] = match<" {ms.1} ms]">(rest); is_part) {
+    line.sink.on(SubPhase{at, phase, duration, nested});
+  } else {
+    const auto [usual, min, average, max, diff, sum] = match<" Min: {}, Avg: {n.1}, Max: {}, Diff: {}, Sum: {}]">(rest);
+    if (!usual) return false;
+    line.sink.on(WorkerSummary{
+        at, phase, true, min * kThousandths, average, max * kThousandths, diff * kThousandths, sum * kThousandths, {}});
+  }
+  catch_up(line.rest, rest);
+  return true;
+}
+
 }  // namespace
 
-[[gnu::flatten]] bool read_g1_detail(Line& line, std::size_t indent) {
-  const std::string_view text = line.rest.rest().substr(0, kLongestName);
-  const std::size_t colon = text.find(':');
-  if (colon == std::string_view::npos || colon == 0) return false;
-  std::string_view name = text.substr(0, text[colon - 1] == ' ' ? colon - 1 : colon);
-  const bool timed = name.ends_with(kTimeUnit);
+bool read_g1_detail(Line& line, std::size_t indent) {
+  Cursor rest = look_ahead(line.rest);
+  std::string_view name = rest.up_to(':');
+  if (name.empty() || name.size() >= kLongestName || !rest.eat(':')) return false;
+  if (name.back() == ' ') name.remove_suffix(1);
+  const bool timed = ends_with(name, kTimeUnit);
   if (timed) name.remove_suffix(kTimeUnit.size());
-  const auto phase = Phase::find(name);
-  const bool may_be_new = line.run.record.pause_due && (timed || line.rest.rest().ends_with(" ms]"));
-  if (!phase && !may_be_new) return false;
+  const auto known = Phase::find(name);
+  if (!known && !(line.run.record.pause_due && (timed || rest.rest().ends_with(" ms]")))) return false;
 
-  line.rest.advance(colon + 1);
-  line.rest.skip_spaces();
+  const Phase phase = known.value_or(Phase{});
+  catch_up(line.rest, rest);
   line.understood();
   line.run.g1.list.reset();
   if (line.run.record.orphan) adopt_orphan(line);
-  const bool summarised = is_upper(line.rest.peek());
-  if (!timed && !summarised && read_part(line, phase.value_or(Phase{}), indent > kTopIndent)) return true;
-  WorkerSummary summary{.at = line.run.record.pause.at, .phase = phase.value_or(Phase{}), .counts_items = !timed};
-  if (summarised ? read_summary(line.rest, summary) : read_list(line, summary)) line.sink.on(summary);
+  const bool nested = indent > kTopIndent;
+  if (!read_usual_detail(line, rest, phase, timed, nested)) read_any_detail(line, phase, timed, nested);
   return true;
 }
 

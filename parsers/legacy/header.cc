@@ -4,11 +4,10 @@
 
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tokens.h"
+#include "parsers/version.h"
 
 namespace gctail::legacy {
 namespace {
-
-constexpr std::size_t kMaxVersionSize = 64;
 
 struct CollectorFlag {
   std::string_view flag;
@@ -25,7 +24,7 @@ constexpr CollectorFlag kCollectorFlags[] = {
     {" -XX:+UseParNewGC", Collector::serial},
 };
 
-std::optional<Bytes> flag_value(Cursor flags, std::string_view flag) {
+Optional<Bytes> flag_value(Cursor flags, std::string_view flag) {
   return flags.skip_past(flag) ? flags.integer() : std::nullopt;
 }
 
@@ -44,12 +43,8 @@ std::optional<std::string_view> banner_version(std::string_view text) {
   text = text.substr(0, end);
   // hs_err files and -Xinternalversion have the same words after a label, and in later JDKs too.
   if (!contains(text, " VM (") || !contains(text, " JRE (") || contains(text, ": ")) return std::nullopt;
-  const std::string_view version = text.substr(text.rfind('(') + 1, kMaxVersionSize);
-  if (!version.starts_with("1.")) return std::nullopt;
-  const auto allowed = [](char byte) {
-    return is_digit(byte) || is_lower(byte) || is_upper(byte) || contains("._+-", {&byte, 1});
-  };
-  return std::string_view(version.begin(), std::ranges::find_if_not(version, allowed));
+  const std::string_view version = leading_version(text.substr(text.rfind('(') + 1));
+  return version.starts_with("1.") ? std::optional(version) : std::nullopt;
 }
 
 bool is_rotation_notice(std::string_view text) {

@@ -16,11 +16,11 @@ struct Line;
 
 struct HeapSummary {
   bool after = false;  // the block follows a collection
-  std::optional<Bytes> region_size;
-  std::optional<std::int64_t> eden_before;
+  Optional<Bytes> region_size;
+  Optional<std::int64_t> eden_before;
   std::int64_t survivors_before = 0;
-  std::optional<Bytes> metaspace_used;
-  std::optional<Bytes> metaspace_committed;
+  Optional<Bytes> metaspace_used;
+  Optional<Bytes> metaspace_committed;
 
   template <class Archive>
   void fields(Archive& archive) {

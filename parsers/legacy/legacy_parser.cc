@@ -4,6 +4,7 @@
 #include "parsers/legacy/header.h"
 #include "parsers/legacy/noise.h"
 #include "parsers/legacy/scanner.h"
+#include "parsers/legacy/tenuring.h"
 #include "parsers/legacy/tokens.h"
 
 namespace gctail::legacy {
@@ -12,10 +13,9 @@ namespace {
 constexpr std::size_t kDetailIndent = 2;
 
 // Scans what follows the first token, where another thread may have added to the line.
-void finish(Line& line) {
+[[gnu::always_inline]] inline void finish(Line& line) {
   if (line.rest.done() || !may_hold_tokens(line.rest.rest())) return;
-  line.leading = line.stamped = false;
-  line.at = {};
+  line.end_token();
   scan(line);
 }
 
@@ -29,15 +29,14 @@ bool expects_bracket(const Line& line) {
 
 bool read_leading_bracket(Line& line, std::size_t indent) {
   const std::string_view start = line.rest.rest();
-  line.rest.advance(1);
+  line.rest.pass(1);
   const bool indented = indent >= kDetailIndent;
   if (indented && read_g1_detail(line, indent)) {
     finish(line);
     return true;
   }
   if (expects_bracket(line) && read_bracket(line)) {
-    line.leading = line.stamped = false;
-    line.at = {};
+    line.end_token();
     scan(line);
     return true;
   }
@@ -88,8 +87,19 @@ bool continues_record(const Line& line) {
   return run.record.open && (first == '(' || text.starts_with("--") || read_sizes(rest, sizes));
 }
 
-void read_other(Line& line, std::string_view text) {
+// What ends a record after its age table.
+bool resumes_record(const Line& line) {
+  Cursor rest = look_ahead(line.rest);
+  return (rest.eat(": ") || rest.eat(", ")) && is_digit(rest.peek()) && line.run.record.open &&
+         (ends_with(rest.rest(), " secs] ") || ends_with(rest.rest(), " secs]"));
+}
+
+[[gnu::noinline]] void read_other(Line& line, std::string_view text) {
   const std::string_view rest = line.rest.rest();
+  if (is_noise(rest)) {
+    line.known();
+    return finish(line);
+  }
   if (rest == "Heap") {
     // The summary of a JVM that exits.
     line.run.record.over = true;
@@ -105,6 +115,32 @@ void read_other(Line& line, std::string_view text) {
                                 rest.starts_with("[Pause ") ||
                                 (rest.starts_with('[') && (contains(rest, "K->") || rest.ends_with(" ms]")));
   if (looks_like_event && line.at.uptime) line.puzzled();
+}
+
+[[gnu::always_inline]] inline Outcome read_line(Run& run, std::string_view text, EventSink& sink) {
+  Cursor start(text);
+  if (start.peek() <= ' ') {  // G1 indents most of its lines
+    start.skip_padding();
+    if (start.done()) return Outcome::ignored;
+  }
+  Line line{.run = run, .sink = sink, .rest = start};
+  Cursor& rest = line.rest;
+  if (is_digit(start.peek()) || start.peek() == '#') line.stamped = run.stamps.read(rest, line.at);
+
+  if (rest.peek() == '[' && read_leading_bracket(line, text.size() - start.left())) return line.outcome;
+  // Age tables are most of a log's lines, where it has them.
+  if (rest.eat(kAgeRow)) {
+    read_age(line);
+    finish(line);
+  } else if (resumes_record(line)) {
+    scan(line);
+  } else if (const MessageReader read = eat_message(rest)) {
+    read(line);
+    finish(line);
+  } else {
+    read_other(line, text);
+  }
+  return line.outcome;
 }
 
 }  // namespace
@@ -129,26 +165,9 @@ bool LegacyParser::claims(std::string_view line) {
          (rest.sees("vmop ") && contains(line, "[threads: total ")) || is_rotation_notice(line) || banner_version(line);
 }
 
-Outcome LegacyParser::parse(std::string_view text, EventSink& sink) {
-  Line line{.run = run_, .sink = sink, .rest = Cursor(text)};
-  Cursor& rest = line.rest;
-  while (rest.eat("   ")) {  // G1 indents in threes
-  }
-  rest.skip_spaces();
-  if (rest.done()) return Outcome::ignored;
-  const std::size_t indent = text.size() - rest.left();
-  if (is_digit(rest.peek()) || rest.peek() == '#') line.stamped = run_.stamps.read(rest, line.at);
-
-  if (rest.peek() == '[' && read_leading_bracket(line, indent)) return line.outcome;
-  if (read_message(line)) {
-    finish(line);
-  } else if (is_noise(rest.rest())) {
-    line.known();
-    finish(line);
-  } else {
-    read_other(line, text);
-  }
-  return line.outcome;
+Stretch LegacyParser::parse(Lines lines, EventSink& sink) {
+  return parse_stretch(
+      lines, [&](std::string_view text) __attribute__((always_inline)) { return read_line(run_, text, sink); });
 }
 
 void LegacyParser::flush(EventSink& sink) {

@@ -23,7 +23,8 @@ class LegacyParser {
   static constexpr Format kFormat = Format::legacy;
 
   static bool claims(std::string_view line);
-  Outcome parse(std::string_view text, EventSink& sink);
+  Outcome parse(std::string_view text, EventSink& sink) { return parse(Lines(&text, 1), sink).last; }
+  Stretch parse(Lines lines, EventSink& sink);
   void flush(EventSink& sink);
   void cross(Seam seam, EventSink& sink);
   bool in_pause(std::string_view unfinished_line) const;

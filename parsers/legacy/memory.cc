@@ -7,7 +7,7 @@
 namespace gctail::legacy {
 namespace {
 
-using Figure = std::optional<Bytes>;
+using Figure = Optional<Bytes>;
 
 Figure sum(Figure a, Figure b) { return a && b ? Figure(saturating_add(*a, *b)) : std::nullopt; }
 
@@ -16,7 +16,7 @@ Figure remainder(Figure whole, Figure part) {
   return whole && part ? Figure(*whole - std::min(*whole, *part)) : std::nullopt;
 }
 
-Usage remainder(const Usage& whole, const Usage& part) {
+[[gnu::always_inline]] inline Usage remainder(const Usage& whole, const Usage& part) {
   return {remainder(whole.before, part.before), remainder(whole.after, part.after),
           remainder(whole.committed, part.committed)};
 }

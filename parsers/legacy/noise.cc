@@ -69,7 +69,7 @@ constexpr std::string_view kWordsAfterFigures[] = {
 
 }  // namespace
 
-bool is_noise(std::string_view text) { return kNoise.find(text) != nullptr; }
+bool is_noise(std::string_view text) { return kNoise.find(Cursor(text)) != nullptr; }
 
 bool is_table_row(std::string_view text) {
   if (is_histogram_row(Cursor(text))) return true;

@@ -61,11 +61,20 @@ constexpr Remark kRemarkRows[] = {
 };
 constexpr PrefixTable kRemarks{kRemarkRows};
 
+[[gnu::noinline]] std::optional<Cause> read_new_cause(Cursor& rest, Run::LastCause& last) {
+  Cursor next = look_ahead(rest);
+  if (!next.eat(" (") || kRemarks.find(next) != nullptr) return std::nullopt;
+  const auto text = read_parenthesised(next);
+  if (!text) return std::nullopt;
+  last.words.assign({rest.data(), next.data()});
+  last.cause = Cause::find_or_other(*text);
+  catch_up(rest, next);
+  return last.cause;
+}
+
 // A remark starts its scavenge at once, so a later head is the next pause.
 bool is_near(const Stamp& from, const Stamp& to) {
-  const auto near = [](std::optional<Nanos> a, std::optional<Nanos> b) {
-    return !a || !b || std::abs(*b - *a) < kSecond;
-  };
+  const auto near = [](Optional<Nanos> a, Optional<Nanos> b) { return !a || !b || std::abs(*b - *a) < kSecond; };
   return from.uptime && to.uptime ? near(from.uptime, to.uptime) : near(from.time, to.time);
 }
 
@@ -153,13 +162,11 @@ void begin_pause(Line& line, Dialect dialect, PauseKind kind) {
   record.dialect = dialect;
   // Copying a constant is quicker than clearing, which compilers do with a string instruction.
   static constexpr Pause kBlank{.stamped_at_start = true};
-  static constexpr Usage kNoSizes;
   record.pause = kBlank;
   record.pause.at = run.last_stamp;
   record.pause.kind = kind;
   record.pause.announced = dialect != Dialect::headless;
-  record.memory.areas.items.fill(kNoSizes);
-  record.memory.allocated = record.memory.promoted = record.memory.live = kNoSizes.after;
+  record.memory.clear();
   record.failed = {};
   record.scavenge.reset();
   record.orphan.reset();
@@ -179,10 +186,10 @@ void begin_collection(Line& line, PauseKind kind) {
   line.run.record.pause.cause = cause;
   if (!cause) return;
   const std::string_view name = cause->name();
-  if (name == "ergonomics") identify(line, Collector::parallel);
-  if (name.starts_with("g1_")) identify(line, Collector::g1);
-  if (name == "cms_initial_mark") mark_cms_pause(line, "Initial Mark");
-  if (name == "cms_final_remark") mark_cms_pause(line, "Remark");
+  if (same_text(name, "ergonomics")) identify(line, Collector::parallel);
+  if (starts_with(name, "g1_")) identify(line, Collector::g1);
+  if (same_text(name, "cms_initial_mark")) mark_cms_pause(line, "Initial Mark");
+  if (same_text(name, "cms_final_remark")) mark_cms_pause(line, "Remark");
 }
 
 void ensure_pause(Line& line) {
@@ -198,16 +205,13 @@ void adopt_orphan(Line& line) {
 }
 
 std::optional<Cause> read_cause(Line& line) {
-  Cursor next = look_ahead(line.rest);
-  if (!next.eat(" (") || kRemarks.find(next.rest()) != nullptr) return std::nullopt;
-  const auto text = read_parenthesised(next);
-  if (!text) return std::nullopt;
-  catch_up(line.rest, next);
-  return Cause::find_or_other(*text);
+  Run::LastCause& last = line.run.last_cause;
+  if (last.words.empty() || !line.rest.eat(last.words.view())) return read_new_cause(line.rest, last);
+  return last.cause;
 }
 
 void read_remark(Line& line) {
-  const Remark* const remark = kRemarks.find(line.rest.rest());
+  const Remark* const remark = kRemarks.find(look_ahead(line.rest));
   if (remark == nullptr) return;
   line.rest.advance(remark->prefix.size());
   line.understood();

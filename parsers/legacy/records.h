@@ -32,7 +32,7 @@ struct Frame {
   std::optional<Area> area;
   bool sized = false;
   ReferenceType reference = ReferenceType::soft;
-  std::optional<std::int64_t> count;
+  Optional<std::int64_t> count;
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -56,8 +56,8 @@ struct Record {
   Memory memory;
   BoundedVector<Frame, 6> frames;
   EnumMap<FailureType, bool> failed;
-  std::optional<Nanos> scavenge;  // the time of a finished one
-  std::optional<Nanos> orphan;    // a time that closed nothing, since the record
+  Optional<Nanos> scavenge;  // the time of a finished one
+  Optional<Nanos> orphan;    // a time that closed nothing, since the record
   bool open = false;
   bool over = false;  // though open: the JVM has run since
   bool pause_due = false;

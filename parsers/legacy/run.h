@@ -18,12 +18,18 @@
 namespace gctail::legacy {
 
 struct Run {
+  // " (Allocation Failure)", and what it stands for. This is a cache.
+  struct LastCause {
+    BoundedString<kMaxParenthesised + 2> words;
+    std::optional<Cause> cause;
+  };
+
   Collector collector = Collector::unknown;
   bool detailed = false;  // -XX:+PrintGCDetails
   bool rotated = false;   // the next header is a repeat
   bool in_step = false;   // a head was seen since the log was joined, so an end without one is damage
   Stamp last_stamp;       // for a head whose own went to another thread's line
-  std::optional<Nanos> uptime;
+  Optional<Nanos> uptime;
   GcIds ids;
   Record record;
   std::optional<Phase> background;  // a concurrent bracket that was opened outside any pause
@@ -33,6 +39,7 @@ struct Run {
   HeapSummary summary;
   Safepoints safepoints;
   StampReader stamps;
+  LastCause last_cause;
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -61,6 +68,11 @@ struct Line {
   bool stamped = false;  // `at` is set
   bool leading = true;   // nothing but the stamp precedes the token
   Outcome outcome = Outcome::foreign;
+
+  void end_token() {
+    if (stamped) at = {};
+    leading = stamped = false;
+  }
 
   // The worst outcome of its tokens is the line's.
   void understood() {

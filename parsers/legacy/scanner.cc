@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parsers/form.h"
 #include "parsers/legacy/brackets.h"
 #include "parsers/legacy/header.h"
 #include "parsers/legacy/prefix_table.h"
@@ -31,13 +32,13 @@ void inline_area(Line& line) {
 
 struct Message {
   std::string_view prefix;
-  void (*read)(Line&) = nullptr;
+  MessageReader read = nullptr;
 };
 constexpr Message kMessageRows[] = {
     {"Total time for which application threads were stopped: ", read_stopped_time},
     {"Application time: ", read_application_time},
     {"Desired survivor size ", read_tenuring_threshold},
-    {"- age", read_age},
+    {kAgeRow, read_age},
     {"{Heap before ", heap_summary<false>},
     {"Heap before GC invocations", heap_summary<false>},
     {"Heap after GC invocations", heap_summary<true>},
@@ -56,16 +57,15 @@ constexpr Message kAreaRows[] = {
 };
 constexpr PrefixTable kAreas{kAreaRows};
 
-bool read_from(const auto& table, Line& line) {
-  const Message* const message = table.find(line.rest.rest());
-  if (message == nullptr) return false;
-  line.rest.advance(message->prefix.size());
-  message->read(line);
-  return true;
+[[gnu::always_inline]] inline MessageReader eat_from(const auto& table, Cursor& rest) {
+  const Message* const message = table.find(look_ahead(rest));
+  if (message == nullptr) return nullptr;
+  rest.pass(message->prefix.size());
+  return message->read;
 }
 
 // A time within an unknown bracket must not close a known one.
-void pass_unknown_bracket(Line& line) {
+[[gnu::noinline]] void pass_unknown_bracket(Line& line) {
   Cursor& rest = line.rest;
   // The first G1 ends its details with "[ 53M->41M(103M)]".
   if (Usage heap; line.run.record.pause_due && rest.eat(' ') && read_sizes(rest, heap)) {
@@ -85,28 +85,45 @@ void pass_unknown_bracket(Line& line) {
 }
 
 // After a comma: " 0.0042 secs]", " 0.412 ms]" or " 12 refs".
-[[gnu::flatten]] void read_after_comma(Line& line) {
+[[gnu::noinline]] void read_after_comma(Line& line) {
+  if (const auto [usual, duration] = match<" {s.7} secs]">(line.rest); usual) return take_time(line, duration);
   Cursor next = look_ahead(line.rest);
-  if (!next.eat(' ') || !is_digit(next.peek())) return;
-  if (Cursor whole = look_ahead(next); whole.peek(1) != '.') {
-    if (const auto count = whole.integer(); whole.peek() == ' ' || !count) {
-      if (!count || !whole.eat(" refs")) return;
+  if (!next.eat(' ')) return;
+  if (Cursor whole = look_ahead(next); const auto count = whole.integer()) {
+    if (whole.eat(" refs")) {
       catch_up(line.rest, whole);
       return take_reference_count(line, *count);
     }
+    if (whole.peek() == ' ') return;
   }
-  Nanos duration = 0;
-  if (!read_decimal<7, kSecond>(next, duration)) return;
+  auto duration = next.decimal(kSecond);
+  if (!duration) return;
   if (!next.eat(" secs]")) {
     if (line.run.collector != Collector::shenandoah || !next.eat(" ms]")) return;
-    duration /= kSecond / kMillisecond;
+    duration = *duration / (kSecond / kMillisecond);
   }
   catch_up(line.rest, next);
+  take_time(line, *duration);
+}
+
+// The tokens that end nearly every record, and every generation's part of one.
+bool read_sizes_and_time(Line& line, bool after_colon) {
+  const auto [usual, before, after, capacity, duration] = match<"{}K->{}K({}K), {s.7} secs]">(line.rest);
+  if (!usual) return false;
+  take_sizes(line, {before, after, capacity}, after_colon);
+  line.leading = false;
+  if (!after_colon) line.end_token();
   take_time(line, duration);
+  line.end_token();
+  if (line.rest.eat(" [Times: user=")) {
+    line.understood();
+    read_cpu_times(line);
+  }
+  return true;
 }
 
 // True for a stamp, which belongs to the next token.
-bool read_figure(Line& line) {
+[[gnu::noinline]] bool read_any_figure(Line& line) {
   Cursor& rest = line.rest;
   std::size_t digits = 0;
   while (is_digit(rest.peek(digits))) ++digits;
@@ -121,13 +138,21 @@ bool read_figure(Line& line) {
   return false;
 }
 
+bool read_figure(Line& line) {
+  const bool dated = line.rest.peek(4) == '-' && line.rest.peek(3) != 'K';
+  if (dated && line.run.stamps.read(line.rest, line.at)) return true;
+  return !read_sizes_and_time(line, false) && read_any_figure(line);
+}
+
 void read_after_colon(Line& line) {
+  line.rest.eat(' ');
+  if (read_sizes_and_time(line, true)) return;
   line.rest.skip_spaces();
   if (Usage sizes; read_sizes(line.rest, sizes)) take_sizes(line, sizes, true);
 }
 
 // Exactly two dashes: the collection could not move all that was alive.
-void read_dashes(Line& line) {
+[[gnu::noinline]] void read_dashes(Line& line) {
   std::size_t count = 0;
   while (line.rest.eat('-')) ++count;
   const char next = line.rest.peek();
@@ -138,15 +163,16 @@ void read_dashes(Line& line) {
 }
 
 // JDK 1.3 on Solaris: "<System.gc()>"
-void read_angled_cause(Line& line) {
+[[gnu::noinline]] void read_angled_cause(Line& line) {
   constexpr std::size_t kLongest = 48;
   const std::string_view text = line.rest.rest().substr(0, kLongest);
   const auto cause = Cause::find(text.substr(0, text.find('>')));
   if (cause && line.run.record.open) line.run.record.pause.cause = cause;
 }
 
-void read_word(Line& line) {
-  if (read_from(kMessages, line) || (!line.leading && read_from(kAreas, line))) return;
+[[gnu::noinline]] void read_word(Line& line) {
+  if (const MessageReader read = eat_message(line.rest)) return read(line);
+  if (const MessageReader read = line.leading ? nullptr : eat_from(kAreas, line.rest)) return read(line);
   do {
     line.rest.advance(1);
   } while (is_lower(line.rest.peek()) || line.rest.peek() == '_');
@@ -154,15 +180,16 @@ void read_word(Line& line) {
 
 void read_token(Line& line, char first) {
   Cursor& rest = line.rest;
+  if (first == '[') {
+    rest.pass(1);
+    if (!read_bracket(line)) pass_unknown_bracket(line);
+    return;
+  }
   if (first == '-' && rest.peek(1) == '-') return read_dashes(line);
   if (is_upper(first) || is_lower(first) || first == '{') return read_word(line);
-  rest.advance(1);
+  rest.pass(1);
   switch (first) {
-    case '[':
-      if (!read_bracket(line)) pass_unknown_bracket(line);
-      break;
     case ',': read_after_comma(line); break;
-    case ':': read_after_colon(line); break;
     case '(': read_remark(line); break;
     case '<': read_angled_cause(line); break;
     default: break;
@@ -173,23 +200,27 @@ void read_token(Line& line, char first) {
 
 void scan(Line& line) {
   Cursor& rest = line.rest;
-  for (rest.skip_spaces(); !rest.done(); rest.skip_spaces()) {
+  while (!rest.done()) {
     const char first = rest.peek();
-    if (!is_digit(first) && first != '#') {
+    if (first == ' ' || first == '\t') {
+      rest.pass(1);
+    } else if (first == ':') {
+      // A lone one is the rest of another thread's stamp.
+      rest.pass(1);
+      read_after_colon(line);
+      line.leading = false;
+    } else if (!is_digit(first) && first != '#') {
       read_token(line, first);
+      line.end_token();
     } else if (read_figure(line)) {
       line.stamped = true;
-      continue;
+    } else {
+      line.end_token();
     }
-    line.leading = false;
-    // A lone colon is the rest of another thread's stamp.
-    if (!line.stamped || first == ':') continue;
-    line.stamped = false;
-    line.at = {};
   }
 }
 
-bool read_message(Line& line) { return read_from(kMessages, line); }
+MessageReader eat_message(Cursor& rest) { return eat_from(kMessages, rest); }
 
 bool may_hold_tokens(std::string_view text) {
   if (text.ends_with(" seconds") || text.find(']') != std::string_view::npos) return true;

@@ -4,6 +4,8 @@
 
 #include <string_view>
 
+#include "parsers/cursor.h"
+
 namespace gctail::legacy {
 
 struct Line;
@@ -11,8 +13,10 @@ struct Line;
 // Reads the rest of the line.
 void scan(Line& line);
 
-// Reads the message that begins here, if one does: a line of its own, unless it has cut into a record.
-bool read_message(Line& line);
+// A message is a line of its own, unless it has cut into a record. Where one begins here, this goes past its first
+// words and gives what reads the rest.
+using MessageReader = void (*)(Line&);
+MessageReader eat_message(Cursor& rest);
 
 // Whether text that is otherwise of no use has a token in it. Most has not, and this is quicker than scan().
 bool may_hold_tokens(std::string_view text);

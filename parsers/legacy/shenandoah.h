@@ -20,8 +20,8 @@ struct Line;
 
 struct Shenandoah {
   std::optional<Cause> cause;
-  Usage heap;                        // of the concurrent bracket that is open
-  std::optional<Bytes> after_first;  // the cycle's first cleanup, while it may be the last
+  Usage heap;                   // of the concurrent bracket that is open
+  Optional<Bytes> after_first;  // the cycle's first cleanup, while it may be the last
   bool refs_updated = false;
   bool started = false;  // the open pause said "start"
 

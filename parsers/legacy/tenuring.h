@@ -4,9 +4,13 @@
 //   - age   1:     220784 bytes,     220784 total
 #pragma once
 
+#include <string_view>
+
 namespace gctail::legacy {
 
 struct Line;
+
+inline constexpr std::string_view kAgeRow = "- age";
 
 // Each after its opening words.
 void read_tenuring_threshold(Line& line);

@@ -6,18 +6,18 @@
 namespace gctail::openj9 {
 namespace {
 
-void add(std::optional<Bytes>& total, Bytes bytes) {
+void add(Optional<Bytes>& total, Bytes bytes) {
   total = std::min(saturating_add(total.value_or(0), bytes), kMaxQuantity);
 }
 
-std::optional<Bytes> less(std::optional<Bytes> whole, std::optional<Bytes> part) {
+Optional<Bytes> less(Optional<Bytes> whole, Optional<Bytes> part) {
   if (!whole || !part || *part < 0 || *part > *whole) return std::nullopt;
   return *whole - *part;
 }
 
 }  // namespace
 
-std::optional<Usage> usage_of(Side side, std::optional<Bytes> free, std::optional<Bytes> total) {
+std::optional<Usage> usage_of(Side side, Optional<Bytes> free, Optional<Bytes> total) {
   const auto used = less(total, free);
   if (!used) return std::nullopt;
   return side == Side::before ? Usage{.before = used} : Usage{.after = used, .committed = total};

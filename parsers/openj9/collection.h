@@ -13,12 +13,12 @@ enum class Side : std::uint8_t { neither, before, after };
 constexpr auto names_of(Side /*tag*/) { return names("neither", "before", "after"); }
 
 // Empty where the figures are missing or impossible.
-std::optional<Usage> usage_of(Side side, std::optional<Bytes> free, std::optional<Bytes> total);
+std::optional<Usage> usage_of(Side side, Optional<Bytes> free, Optional<Bytes> total);
 
 class Collection {
  public:
   bool is_open() const { return open_; }
-  bool is(std::optional<std::int64_t> id) const { return open_ && memory_.at.gc_id == id; }
+  bool is(Optional<std::int64_t> id) const { return open_ && memory_.at.gc_id == id; }
 
   void open(const Stamp& at, Scope scope);
   // The first `before` and the last `after` stand.

@@ -9,7 +9,7 @@ Phase cycle_phase() { return Phase::find_or_other("concurrent cycle"); }
 Phase mark_phase() { return Phase::find_or_other("concurrent mark"); }
 
 // Local time can step back.
-std::optional<Nanos> elapsed(std::optional<Nanos> from, std::optional<Nanos> to) {
+Optional<Nanos> elapsed(Optional<Nanos> from, Optional<Nanos> to) {
   if (!from || !to || *from < 0 || *to < *from) return std::nullopt;
   return std::min(*to - *from, kMaxQuantity);
 }
@@ -36,7 +36,7 @@ void ConcurrentWork::start_cycle(const Stamp& at, EventSink& sink) {
   sink.on(Concurrent{.at = at, .phase = cycle_phase(), .progress = Progress::started});
 }
 
-void ConcurrentWork::end_cycle(Progress progress, std::optional<Nanos> until, const Stamp& at, EventSink& sink) {
+void ConcurrentWork::end_cycle(Progress progress, Optional<Nanos> until, const Stamp& at, EventSink& sink) {
   const auto duration = elapsed(cycle_began_, until);
   sink.on(Concurrent{.at = at,
                      .phase = cycle_phase(),

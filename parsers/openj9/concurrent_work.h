@@ -19,7 +19,7 @@ class ConcurrentWork {
   void abort(Stop& stop, const Stamp& at, EventSink& sink);
   // A global mark phase is timed by its increments.
   static void start_cycle(const Stamp& at, EventSink& sink);
-  void end_cycle(Progress progress, std::optional<Nanos> until, const Stamp& at, EventSink& sink);
+  void end_cycle(Progress progress, Optional<Nanos> until, const Stamp& at, EventSink& sink);
 
   void start_increment(const Stamp& at) { increment_began_ = at.time; }
   // An increment's end encloses an operation with its duration; early releases leave that out.
@@ -38,8 +38,8 @@ class ConcurrentWork {
 
  private:
   bool kicked_off_ = false;
-  std::optional<Nanos> cycle_began_;
-  std::optional<Nanos> increment_began_;
+  Optional<Nanos> cycle_began_;
+  Optional<Nanos> increment_began_;
   std::optional<Phase> report_;
 };
 

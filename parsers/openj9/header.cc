@@ -1,18 +1,14 @@
 #include "parsers/openj9/header.h"
 
-#include <algorithm>
 #include <charconv>
+
+#include "parsers/version.h"
 
 namespace gctail::openj9 {
 namespace {
 
-bool fits_a_version(char byte) {
-  return is_digit(byte) || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '.' || byte == '_' ||
-         byte == '+' || byte == '-';
-}
-
 // Sizes are hexadecimal and counts decimal.
-std::optional<std::int64_t> number_in(std::string_view text) {
+Optional<std::int64_t> number_in(std::string_view text) {
   const bool hexadecimal = text.starts_with("0x");
   if (hexadecimal) text.remove_prefix(2);
   const char* const end = text.data() + text.size();
@@ -35,8 +31,7 @@ Collector collector_of(std::string_view option) {
 }  // namespace
 
 void Header::read_root(Tag& tag) {
-  const std::string_view version = tag.text("version");
-  version_.assign({version.begin(), std::ranges::find_if_not(version, fits_a_version)});
+  version_.assign(leading_version(tag.text("version")));
   waiting_ = true;
 }
 

@@ -33,7 +33,7 @@ class Header {
   void infer(Collector collector, const Stamp& at, EventSink& sink);
 
   Collector collector() const { return collector_; }
-  std::optional<Bytes> heap_max() const { return heap_max_; }
+  Optional<Bytes> heap_max() const { return heap_max_; }
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -51,7 +51,7 @@ class Header {
   bool waiting_ = false;
   bool in_attributes_ = false;
   Collector collector_ = Collector::unknown;
-  std::optional<Bytes> heap_max_;
+  Optional<Bytes> heap_max_;
 };
 
 }  // namespace gctail::openj9

@@ -18,8 +18,7 @@ bool is_sound(const Metronome::Summary& summary) {
 
 }  // namespace
 
-Outcome Metronome::read_quanta(std::optional<std::int64_t> count, const Summary& times, const Stamp& at,
-                               EventSink& sink) {
+Outcome Metronome::read_quanta(Optional<std::int64_t> count, const Summary& times, const Stamp& at, EventSink& sink) {
   if (count == 0) return Outcome::ignored;
   if (!count || *count < 0 || !is_sound(times)) return Outcome::unrecognised;
   in_cycle_ = true;
@@ -46,30 +45,30 @@ Outcome Metronome::read_access(const Summary& waits, const Stamp& at, EventSink&
   return Outcome::parsed;
 }
 
-void Metronome::note_free(std::optional<Bytes> least, std::optional<Bytes> most) {
+void Metronome::note_free(Optional<Bytes> least, Optional<Bytes> most) {
   if (least) free_before_ = std::min(*least, free_before_.value_or(*least));
   if (most) free_after_ = most;
 }
 
-void Metronome::end_cycle(std::optional<Bytes> heap_size, const Stamp& at, EventSink& sink) {
+void Metronome::end_cycle(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink) {
   if (!std::exchange(in_cycle_, false)) return;
   emit_memory(heap_size, at, sink);
   sink.on(Concurrent{.at = at, .phase = Phase::find_or_other("concurrent cycle"), .ends_cycle = true});
 }
 
-void Metronome::begin_synchronous(std::optional<Nanos> duration) { synchronous_ = duration; }
+void Metronome::begin_synchronous(Optional<Nanos> duration) { synchronous_ = duration; }
 
-void Metronome::explain_synchronous(std::string_view reason, std::optional<Nanos> reach) {
+void Metronome::explain_synchronous(std::string_view reason, Optional<Nanos> reach) {
   cause_ = Cause::find_or_other(reason);
   reach_ = reach;
 }
 
-void Metronome::note_synchronous_free(std::optional<Bytes> before, std::optional<Bytes> after) {
+void Metronome::note_synchronous_free(Optional<Bytes> before, Optional<Bytes> after) {
   if (before) free_before_ = before;
   if (after) free_after_ = after;
 }
 
-void Metronome::end_synchronous(std::optional<Bytes> heap_size, const Stamp& at, EventSink& sink) {
+void Metronome::end_synchronous(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink) {
   if (!synchronous_) return;
   const Usage heap = emit_memory(heap_size, at, sink);
   sink.on(Pause{.at = at, .kind = PauseKind::full, .cause = cause_, .duration = *synchronous_, .heap = heap});
@@ -80,7 +79,7 @@ void Metronome::end_synchronous(std::optional<Bytes> heap_size, const Stamp& at,
   reach_.reset();
 }
 
-Usage Metronome::emit_memory(std::optional<Bytes> heap_size, const Stamp& at, EventSink& sink) {
+Usage Metronome::emit_memory(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink) {
   const auto before = usage_of(Side::before, std::exchange(free_before_, {}), heap_size);
   const auto after = usage_of(Side::after, std::exchange(free_after_, {}), heap_size);
   if (!before || !after) return {};

@@ -17,24 +17,24 @@ class Metronome {
   static constexpr std::int64_t kMaxQuanta = 4096;
 
   struct Summary {
-    std::optional<Nanos> min;
-    std::optional<Nanos> mean;
-    std::optional<Nanos> max;
+    Optional<Nanos> min;
+    Optional<Nanos> mean;
+    Optional<Nanos> max;
   };
 
   // Emits the longest quantum, the shortest, and equal ones that make up the count and the sum.
-  Outcome read_quanta(std::optional<std::int64_t> count, const Summary& times, const Stamp& at, EventSink& sink);
+  Outcome read_quanta(Optional<std::int64_t> count, const Summary& times, const Stamp& at, EventSink& sink);
   // One safepoint stands for all quanta of the heartbeat.
   Outcome read_access(const Summary& waits, const Stamp& at, EventSink& sink);
-  void note_free(std::optional<Bytes> least, std::optional<Bytes> most);
+  void note_free(Optional<Bytes> least, Optional<Bytes> most);
   // The log states free memory only. The heap is always at its maximum, which the header gives.
-  void end_cycle(std::optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
+  void end_cycle(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
 
-  void begin_synchronous(std::optional<Nanos> duration);
-  void explain_synchronous(std::string_view reason, std::optional<Nanos> reach);
-  void note_synchronous_free(std::optional<Bytes> before, std::optional<Bytes> after);
+  void begin_synchronous(Optional<Nanos> duration);
+  void explain_synchronous(std::string_view reason, Optional<Nanos> reach);
+  void note_synchronous_free(Optional<Bytes> before, Optional<Bytes> after);
   // Does nothing unless one has begun.
-  void end_synchronous(std::optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
+  void end_synchronous(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -49,16 +49,16 @@ class Metronome {
   }
 
  private:
-  Usage emit_memory(std::optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
+  Usage emit_memory(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
 
   std::int64_t quanta_ = 0;
   Nanos quanta_time_ = 0;
   bool in_cycle_ = false;
-  std::optional<Bytes> free_before_;
-  std::optional<Bytes> free_after_;
-  std::optional<Nanos> synchronous_;
+  Optional<Bytes> free_before_;
+  Optional<Bytes> free_after_;
+  Optional<Nanos> synchronous_;
   std::optional<Cause> cause_;
-  std::optional<Nanos> reach_;
+  Optional<Nanos> reach_;
 };
 
 }  // namespace gctail::openj9

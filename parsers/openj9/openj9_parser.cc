@@ -8,7 +8,7 @@ namespace {
 // Threads draw ids before they write, so a few may come late. The shortest stop with a collection takes more.
 constexpr std::int64_t kIdsOutOfOrder = 2;
 
-std::optional<std::int64_t> leading_id(const Tag& tag) {
+Optional<std::int64_t> leading_id(const Tag& tag) {
   Cursor cursor(tag.rest());
   return cursor.eat(" id=\"") ? cursor.integer() : std::nullopt;
 }
@@ -54,7 +54,7 @@ bool OpenJ9Parser::claims(std::string_view line) {
   }
 }
 
-Outcome OpenJ9Parser::parse(std::string_view line, EventSink& sink) {
+[[gnu::always_inline]] inline Outcome OpenJ9Parser::read_line(std::string_view line, EventSink& sink) {
   Tag tag(line);
   if (tag.blank()) return Outcome::ignored;
   const Outcome outcome = read(tag, sink);
@@ -64,6 +64,11 @@ Outcome OpenJ9Parser::parse(std::string_view line, EventSink& sink) {
   if (!claims(trailing)) return outcome;
   Tag second(trailing);
   return read(second, sink);
+}
+
+Stretch OpenJ9Parser::parse(Lines lines, EventSink& sink) {
+  return parse_stretch(lines,
+                       [&](std::string_view line) __attribute__((always_inline)) { return read_line(line, sink); });
 }
 
 void OpenJ9Parser::cross(Seam seam, EventSink& /*sink*/) {

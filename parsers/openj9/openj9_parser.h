@@ -33,7 +33,8 @@ class OpenJ9Parser {
   static constexpr bool kStartsLate = true;
 
   static bool claims(std::string_view line);
-  Outcome parse(std::string_view line, EventSink& sink);
+  Outcome parse(std::string_view line, EventSink& sink) { return parse(Lines(&line, 1), sink).last; }
+  Stretch parse(Lines lines, EventSink& sink);
   static void flush(EventSink& /*sink*/) {}
   void cross(Seam seam, EventSink& sink);
   bool in_pause(std::string_view /*unfinished_line*/) const { return stop_.announced; }
@@ -54,6 +55,7 @@ class OpenJ9Parser {
 
  private:
   // openj9_parser.cc: the stream, its runs and its stops
+  Outcome read_line(std::string_view line, EventSink& sink);
   Outcome read(Tag& tag, EventSink& sink);
   Outcome open(Element element, Tag& tag, EventSink& sink);
   void close(Element element, EventSink& sink);
@@ -79,8 +81,8 @@ class OpenJ9Parser {
 
   Header header_;
   Numbering ids_;
-  std::optional<Nanos> started_;  // the stamp of the run's first stanza
-  std::optional<std::int64_t> last_stop_id_;
+  Optional<Nanos> started_;  // the stamp of the run's first stanza
+  Optional<std::int64_t> last_stop_id_;
   Stamp at_{.zone_unknown = true};
   Stop stop_;
   Collection collection_;

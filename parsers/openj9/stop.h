@@ -14,9 +14,9 @@ namespace gctail::openj9 {
 inline constexpr std::string_view kExcessiveGc = "excessive gc activity detected, will fail on allocate";
 
 struct Stop {
-  bool announced = false;      // its start was seen
-  std::optional<Nanos> began;  // wall time
-  std::optional<Nanos> reach;  // the wait for exclusive access
+  bool announced = false;  // its start was seen
+  Optional<Nanos> began;   // wall time
+  Optional<Nanos> reach;   // the wait for exclusive access
   std::optional<Cause> cause;
   bool requested = false;  // a system collection
   bool young = false;
@@ -31,7 +31,7 @@ struct Stop {
   bool unsatisfied = false;        // the last attempt to allocate failed
   std::optional<FailureType> failure;
   Usage heap;
-  std::optional<Nanos> cpu_real;
+  Optional<Nanos> cpu_real;
   Nanos cpu_user = 0;
   Nanos cpu_sys = 0;
 

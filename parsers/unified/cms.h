@@ -16,8 +16,8 @@ namespace gctail::unified {
 struct Cms {
   bool in_cycle = false;  // from the initial mark to the end of the sweep
   bool swept = false;     // and the log has not yet shown what was left
-  std::optional<Bytes> young_after;
-  std::optional<Bytes> old_after;
+  Optional<Bytes> young_after;
+  Optional<Bytes> old_after;
 
   // Adds what the sweeps between collections would hide.
   void complete(Memory& memory);

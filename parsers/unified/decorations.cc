@@ -6,7 +6,7 @@
 
 #include "parsers/calendar.h"
 #include "parsers/cursor.h"
-#include "parsers/fixed_decimal.h"
+#include "parsers/form.h"
 
 namespace gctail::unified {
 namespace {
@@ -64,7 +64,7 @@ Field field_of(std::string_view padded) {
   return is_host_name(padded) ? Field::host : Field::none;
 }
 
-std::optional<std::int64_t> number_at(std::string_view line, std::size_t offset) {
+Optional<std::int64_t> number_at(std::string_view line, std::size_t offset) {
   return offset == 0 ? std::nullopt : Cursor(line.substr(offset)).integer();
 }
 
@@ -117,31 +117,20 @@ void Decorations::remember(std::string_view head) {
   }
 }
 
-// The date changes once a day, so only the seconds are read while the rest stays the same.
-std::optional<Nanos> Decorations::decode_time(std::string_view text) {
-  constexpr std::size_t kSecondsAt = std::string_view("2026-03-01T10:15:").size();
-  constexpr std::size_t kZoneAt = kSecondsAt + std::string_view("00.123").size();
-  const auto digit = [&](std::size_t offset) { return Nanos{text[kSecondsAt + offset] - '0'}; };
-  const Nanos in_minute =
-      (digit(0) * 10'000 + digit(1) * 1000 + digit(3) * 100 + digit(4) * 10 + digit(5)) * kMillisecond;
-  const bool same_minute = std::memcmp(text.data(), time_text_.data(), kSecondsAt) == 0 &&
-                           std::memcmp(&text[kZoneAt], &time_text_[kZoneAt], time_text_.size() - kZoneAt) == 0;
-  if (same_minute && minute_ && in_minute < 60 * kSecond) return *minute_ + in_minute;
-
-  Cursor cursor(text);
-  const auto time = read_iso_time(cursor);
-  if (!time) return std::nullopt;
-  text.copy(time_text_.data(), time_text_.size());
-  minute_ = time->time - in_minute;
-  return time->time;
-}
-
 void Decorations::decode(std::string_view line) {
   stale_ = false;
-  if (layout_.time != 0) head_.time = decode_time(line.substr(layout_.time));
+  if (layout_.time != 0) {
+    Cursor cursor(line);
+    cursor.pass(layout_.time);
+    IsoTime time;
+    head_.time.reset();
+    if (times_.read(cursor, time)) head_.time = time.time;
+  }
   if (layout_.seconds != 0) {
-    Cursor seconds(line.substr(layout_.seconds));
-    if (!read_decimal<3, kSecond>(seconds, head_.uptime.emplace())) head_.uptime.reset();
+    Cursor cursor(line);
+    cursor.pass(layout_.seconds);
+    const auto [usual, uptime] = match<"{s.3}s">(cursor);
+    head_.uptime = usual ? uptime : cursor.decimal(kSecond);
   }
   if (layout_.millis[0] != 0 || layout_.nanos[0] != 0) decode_counters(line);
   if (layout_.ids[0] != 0) (layout_.ids[1] != 0 ? head_.pid : head_.lone_id) = number_at(line, layout_.ids[0]);

@@ -10,11 +10,12 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string_view>
 
 #include "model/units.h"
+#include "model/words.h"
+#include "parsers/calendar.h"
 #include "parsers/cursor.h"
 
 namespace gctail::unified {
@@ -40,11 +41,11 @@ struct Prefix {
 
 // The numbers in a head.
 struct Head {
-  std::optional<Nanos> time;
-  std::optional<Nanos> uptime;
-  std::optional<Nanos> lone_nanos;      // the uptime or the machine's monotonic clock: they look alike
-  std::optional<std::int64_t> pid;      // known only where a thread id follows it
-  std::optional<std::int64_t> lone_id;  // of the process or of the thread
+  Optional<Nanos> time;
+  Optional<Nanos> uptime;
+  Optional<Nanos> lone_nanos;      // the uptime or the machine's monotonic clock: they look alike
+  Optional<std::int64_t> pid;      // known only where a thread id follows it
+  Optional<std::int64_t> lone_id;  // of the process or of the thread
 };
 
 class Decorations {
@@ -79,45 +80,37 @@ class Decorations {
     std::array<std::size_t, 2> ids{};
     bool distinctive = false;
   };
-  struct Word {
-    std::uint64_t text = 0;
-    std::uint64_t used = 0;    // 0xFF in each byte of the head
-    std::uint64_t digits = 0;  // 0x0F in each byte that is a digit
+  struct HeadWord {
+    Word text = 0;
+    Word used = 0;    // 0xFF in each byte of the head
+    Word digits = 0;  // 0x0F in each byte that is a digit
   };
-
-  static constexpr std::size_t kWordSize = sizeof(std::uint64_t);
 
   static Level read_level(Cursor& cursor);
   static Topic topic_of(std::string_view tags);
   bool read_tail(std::string_view line, Prefix& prefix) const;
   bool read_anew(std::string_view line, Prefix& prefix);
-  std::optional<Nanos> decode_time(std::string_view text);
   void scan(std::string_view line);
   void remember(std::string_view head);
   void decode(std::string_view line);
   void decode_counters(std::string_view line);
 
   Layout layout_;
-  std::array<Word, kMaxWords> words_{};
+  std::array<HeadWord, kMaxWords> words_{};
   std::size_t word_bytes_ = kNoWords;  // the head's size, rounded up to whole words
   bool stale_ = true;
   Head head_;
-  std::array<char, 28> time_text_{};  // the last time that was decoded whole, and the start of its minute
-  std::optional<Nanos> minute_;
+  IsoTimeReader times_;
 };
 
 inline bool Decorations::fits_layout(std::string_view line) {
-  constexpr std::uint64_t kSixes = 0x0606060606060606;
-  constexpr std::uint64_t kCarries = 0x1010101010101010;
   if (line.size() < word_bytes_) return false;
-  Word* word = words_.data();
+  HeadWord* word = words_.data();
   for (const char *next = line.data(), *end = next + word_bytes_; next != end; next += kWordSize, ++word) {
-    std::uint64_t text = 0;
-    std::memcpy(&text, next, kWordSize);
-    text &= word->used;
+    const Word text = unit_at<Word>(next) & word->used;
     if (text == word->text) continue;
     // A digit's low four bits may change, but not to a value above 9, which adding 6 carries out of them.
-    const std::uint64_t above_nine = ((text & word->digits) + (word->digits & kSixes)) & kCarries;
+    const Word above_nine = ((text & word->digits) + (word->digits & each_byte(6))) & each_byte(0x10);
     if ((((text ^ word->text) & ~word->digits) | above_nine) != 0) return false;
     word->text = text;
     stale_ = true;

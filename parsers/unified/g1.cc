@@ -14,7 +14,7 @@ constexpr std::int64_t kMaxRegions = std::int64_t{1} << 26;
 
 // A region is a power of two of megabytes, and regions in use are nearly all full. So where enough of them hold the
 // heap with little to spare, twice the size would leave them more than half empty.
-std::optional<Bytes> infer_region_size(const Memory& memory) {
+Optional<Bytes> infer_region_size(const Memory& memory) {
   constexpr std::int64_t kEnoughRegions = 24;
   std::int64_t regions = 0;
   for (const Area area : kRegionAreas) {
@@ -29,11 +29,12 @@ std::optional<Bytes> infer_region_size(const Memory& memory) {
   return std::nullopt;
 }
 
-void regions_to_bytes(Memory& memory, std::optional<Bytes> region_size) {
+void regions_to_bytes(Memory& memory, Optional<Bytes> region_size) {
   const Bytes size = std::clamp<Bytes>(region_size.value_or(0), 0, kMaxRegionSize);
-  const auto scale = [&](std::optional<Bytes>& count) {
-    if (count) *count = std::clamp<std::int64_t>(*count, 0, kMaxRegions) * size;
+  const auto scale = [&](Optional<Bytes>& count) {
+    if (count) count = static_cast<Bytes>(std::min<std::uint64_t>(*count, kMaxRegions)) * size;
   };
+#pragma GCC unroll 5
   for (const Area area : kRegionAreas) {
     Usage& usage = memory.areas[area];
     if (size == 0) usage = {};
@@ -53,18 +54,19 @@ void regions_to_bytes(Memory& memory, std::optional<Bytes> region_size) {
 // "13->0(16)". The target of eden is its size until the next collection; the survivors' is a limit for this one.
 template <Area Part>
 Outcome regions(Run& run, Line& line) {
-  const auto before = line.rest.integer();
-  if (!before || !line.rest.eat("->")) return Outcome::unrecognised;
-  const auto after = line.rest.integer();
-  if (!after) return Outcome::unrecognised;
-  const auto target = line.rest.eat('(') ? line.rest.integer() : std::nullopt;
+  Cursor rest = look_ahead(line.rest);
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+  std::int64_t target = 0;
+  if (!rest.read_integer(before) || !rest.eat("->") || !rest.read_integer(after)) return Outcome::unrecognised;
+  const bool has_target = rest.eat('(') && rest.read_integer(target);
   identify(run, line, Collector::g1);
   Usage& usage = run.spaces.of(line.gc_id()).areas[Part];
-  usage.before.emplace(*before);
-  usage.after.emplace(*after);
-  if (Part == Area::eden && target) usage.committed.emplace(*target);
+  usage.before = before;
+  usage.after = after;
+  if (Part == Area::eden && has_target) usage.committed = target;
   run.spaces.count_regions = true;
-  line.sink.on(Regions{line.at, Part, *before, *after, target});
+  line.sink.on(Regions{line.at, Part, before, after, has_target ? std::optional(target) : std::nullopt});
   return Outcome::parsed;
 }
 
@@ -141,7 +143,7 @@ void G1::complete(const Pause& pause, Memory& memory, bool count_regions, EventS
     regions_to_bytes(memory, region_size);
   }
 
-  const std::optional<Bytes>& after = pause.heap.after;
+  const Optional<Bytes>& after = pause.heap.after;
   if (pause.kind == PauseKind::mixed) {
     after_mixed = after;
   } else if (pause.kind == PauseKind::cycle) {

@@ -15,11 +15,11 @@
 namespace gctail::unified {
 
 struct G1 {
-  std::optional<Bytes> region_size;
+  Optional<Bytes> region_size;
   bool marked = false;  // a cycle has ended, and its live set is still to come
   bool knows_live = false;
-  std::optional<Bytes> after_young;
-  std::optional<Bytes> after_mixed;  // while mixed collections follow each other
+  Optional<Bytes> after_young;
+  Optional<Bytes> after_mixed;  // while mixed collections follow each other
 
   // Turns region counts into bytes, and adds the live set when it is known.
   void complete(const Pause& pause, Memory& memory, bool count_regions, EventSink& sink);

@@ -6,15 +6,12 @@
 //   Heap Max Capacity: 4G
 //
 // Some facts come before the collector's name, and all must follow the JvmStart, so the first of these lines emits it.
-#include <algorithm>
-
 #include "parsers/unified/record.h"
 #include "parsers/unified/run.h"
+#include "parsers/version.h"
 
 namespace gctail::unified {
 namespace {
-
-constexpr std::size_t kMaxVersionSize = 64;
 
 // For a line that comes no later than the collector's name.
 void open_banner(Run& run, Line& line) {
@@ -91,7 +88,7 @@ Outcome early_region_size(Run& run, Line& line) {
   return region_size(run, line);
 }
 
-template <std::optional<Bytes> JvmInfo::* Fact>
+template <Optional<Bytes> JvmInfo::* Fact>
 Outcome capacity(Run& /*run*/, Line& line) {
   JvmInfo info{.at = line.at};
   info.*Fact = line.rest.size();
@@ -101,17 +98,11 @@ Outcome capacity(Run& /*run*/, Line& line) {
 }
 
 Outcome version(Run& run, Line& line) {
-  const auto allowed = [](char byte) {
-    const char lower = static_cast<char>(byte | 0x20);
-    return is_digit(byte) || (lower >= 'a' && lower <= 'z') ||
-           std::string_view("._+-").find(byte) != std::string_view::npos;
-  };
   const auto text = line.rest.until(' ');
   const bool names_a_build = line.rest.sees("(release)") || line.rest.rest().ends_with("debug)");
   if (!text || !names_a_build) return Outcome::unrecognised;
   join_banner(run, line);
-  const std::string_view clean(text->begin(), std::ranges::find_if_not(*text, allowed));
-  line.sink.on(JvmInfo{.at = line.at, .version = clean.substr(0, kMaxVersionSize)});
+  line.sink.on(JvmInfo{.at = line.at, .version = leading_version(*text)});
   return Outcome::parsed;
 }
 

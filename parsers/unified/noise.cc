@@ -43,7 +43,7 @@ constexpr std::string_view kPrefixes[] = {
     "GC request for ", "GC would exceed overhead limit", "Nearing GC overhead limit", "GC locker: ",
 
     // Other work of a collection
-    "Cleaned string ", "Clearing All Soft", "Other: -", "Preclean ", "Running G1 ", "Total: ", "Dead: ",
+    "Cleaned string ", "Clearing All Soft", "Preclean ", "Running G1 ", "Total: ", "Dead: ",
     "TLAB totals: ", "Encountered", "Skipped phase",
     "Class Histogram", "Heap Dump ", "Verifying ", "Verify Before", "Verify After", "Verify During",
     "Leaving safepoint region",

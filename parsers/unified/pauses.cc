@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "parsers/fixed_decimal.h"
+#include "parsers/form.h"
 #include "parsers/unified/record.h"
 #include "parsers/unified/run.h"
 
@@ -143,14 +143,49 @@ Outcome inner_pause(Run& run, const Line& line, const Record& record, PauseKind 
   return Outcome::parsed;
 }
 
+void remember_young(Run& run, const Line& line, const Record& record, const Pause& pause) {
+  if (record.qualifiers.empty() || run.pauses.failure) return;
+  const std::string_view words(line.rest.data(), record.qualifiers.back().end() + 1);
+  Pauses::Repeat& last = run.pauses.last_young;
+  last = {.collector = run.collector, .pause = pause};
+  last.words.assign(words.size() <= last.words.max_size() ? words : "");
+}
+
+// A young pause is mostly described in the words of the last one, so only its figures need reading.
+bool read_repeated_young(Run& run, Line& line) {
+  const Pauses::Repeat& last = run.pauses.last_young;
+  Cursor rest = look_ahead(line.rest);
+  if (last.words.empty() || last.collector != run.collector || !rest.eat(last.words.view())) return false;
+  const bool is_start = rest.done();
+  const auto [usual, before, after, committed, duration] = match<" {}M->{}M({}M) {ms.3}ms">(rest);
+  if (!rest.done()) return false;
+  follow_collections(run, line);
+  if (last.words.empty()) return false;  // a new run has begun
+  if (is_start) {
+    begin_pause(run, line);
+  } else {
+    Pause pause = last.pause;
+    pause.at = line.at;
+    pause.duration = duration;
+    pause.heap = {before, after, committed};
+    end_collection(run, pause, line.sink);
+  }
+  return true;
+}
+
 Outcome young(Run& run, Line& line) {
+  if (read_repeated_young(run, line)) return Outcome::parsed;
   Record record;
   if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
   follow_collections(run, line);
   if (!record.qualifiers.empty() && record.qualifiers.front() == kRemarkCause) {
     return inner_pause(run, line, record, PauseKind::young);
   }
-  return begin_or_end(run, line, record, PauseKind::young);
+  if (record.is_start()) return begin_or_end(run, line, record, PauseKind::young);
+  Pause pause = describe(run, line, record, PauseKind::young);
+  remember_young(run, line, record, pause);
+  end_collection(run, pause, line.sink);
+  return Outcome::parsed;
 }
 
 Outcome full(Run& run, Line& line) {
@@ -193,15 +228,23 @@ Outcome g1_pause(Run& run, Line& line) {
   return begin_or_end(run, line, record, Kind, line.name.substr(line.name.find(' ') + 1));
 }
 
+bool read_times(Cursor rest, Cpu& times) {
+  if (const auto [usual, user, sys, real] = match<"{s.2}s Sys={s.2}s Real={s.2}s">(rest); usual) {
+    times = {times.at, user, sys, real};
+    return true;
+  }
+  const auto read = [&](std::string_view label, Nanos& time) {
+    const auto found = rest.eat(label) ? rest.duration() : std::nullopt;
+    time = found.value_or(0);
+    return found.has_value();
+  };
+  return read("", times.user) && read(" Sys=", times.sys) && read(" Real=", times.real);
+}
+
 // CMS prints the same line for its concurrent phases, and for a collection inside a remark.
 Outcome cpu(Run& run, Line& line) {
-  Cursor rest(line.rest.rest());
   Cpu times{.at = line.at};
-  if (!read_duration<2, kSecond>(rest, times.user) || !rest.eat(" Sys=") ||
-      !read_duration<2, kSecond>(rest, times.sys) || !rest.eat(" Real=") ||
-      !read_duration<2, kSecond>(rest, times.real)) {
-    return Outcome::unrecognised;
-  }
+  if (!read_times(line.rest, times)) return Outcome::unrecognised;
   Pauses& pauses = run.pauses;
   if (pauses.held && id_of(*pauses.held) == line.gc_id() && pauses.held->kind == PauseKind::full) {
     release_held(run, line.sink);

@@ -18,13 +18,21 @@
 namespace gctail::unified {
 
 struct Pauses {
+  // " (Normal) (G1 Evacuation Pause)", and what it stands for. This is a cache.
+  struct Repeat {
+    BoundedString<64> words;
+    Collector collector = Collector::unknown;
+    Pause pause;
+  };
+
   BoundedVector<std::int64_t, 2> open;  // the ids of pauses that were announced, outermost first
   bool at_gc_safepoint = false;
   std::optional<Pause> held;
-  std::optional<std::int64_t> counted_early;  // an outer pause whose inner one was released before it ended
-  std::optional<std::int64_t> highest_ended;
-  std::optional<std::int64_t> awaits_cpu;
+  Optional<std::int64_t> counted_early;  // an outer pause whose inner one was released before it ended
+  Optional<std::int64_t> highest_ended;
+  Optional<std::int64_t> awaits_cpu;
   std::optional<FailureType> failure;  // of the pause that is running
+  Repeat last_young;
 
   bool in_progress() const { return !open.empty() || at_gc_safepoint; }
 

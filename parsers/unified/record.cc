@@ -1,37 +1,42 @@
 #include "parsers/unified/record.h"
 
-#include "parsers/fixed_decimal.h"
+#include "parsers/form.h"
 
 namespace gctail::unified {
 namespace {
 
 // After an opening parenthesis: goes past the one that closes it.
-bool skip_qualifier(Cursor& cursor) {
+[[gnu::always_inline]] inline bool skip_qualifier(Cursor& cursor) {
   const auto text = cursor.until(')');
   return text && (!text->ends_with('(') || cursor.until(')'));  // System.gc()
 }
 
 }  // namespace
 
-// Optionals are given values here, not copied: a copy goes through memory and stalls the processor.
-[[gnu::flatten]] bool read_usage(Cursor& cursor, Usage& usage) {
-  Cursor next = cursor;
-  const Bytes before = next.size().value_or(-1);
-  if (before < 0 || (next.eat('(') && !next.until(')')) || !next.eat("->")) return false;
-  const Bytes after = next.size().value_or(-1);
-  if (after < 0) return false;
-  usage.before = before;
-  usage.after = after;
-  usage.committed.reset();
+bool read_usage(Cursor& cursor, Usage& usage) {
+  if (const auto [usual, before, was_committed, after, committed] = match<"{}K({}K)->{}K({}K)">(cursor); usual) {
+    usage = {before, after, committed};
+    return true;
+  }
+  if (const auto [usual, before, after, committed] = match<"{}M->{}M({}M)">(cursor); usual) {
+    usage = {before, after, committed};
+    return true;
+  }
+  Cursor next = look_ahead(cursor);
+  const auto before = next.size();
+  if (!before || (next.eat('(') && !next.until(')')) || !next.eat("->")) return false;
+  const auto after = next.size();
+  if (!after) return false;
+  usage = {before, after};
   if (next.eat('(')) {
-    if (const auto committed = next.size()) usage.committed.emplace(*committed);
+    usage.committed = next.size();
     if (!next.eat(')') && !next.until(')')) return false;
   }
-  cursor = next;
+  catch_up(cursor, next);
   return true;
 }
 
-[[gnu::flatten]] bool read_record(Cursor rest, Record& record) {
+bool read_record(Cursor rest, Record& record) {
   if (!rest.done() && rest.peek() != ' ') return false;
   while (rest.eat(" (")) {
     const std::string_view text = rest.rest();
@@ -41,10 +46,9 @@ bool skip_qualifier(Cursor& cursor) {
   rest.skip_spaces();
   if (rest.done()) return true;
   if (read_usage(rest, record.heap)) rest.skip_spaces();
-  if (Nanos duration = 0; read_duration<3, kMillisecond>(rest, duration)) {
-    record.duration.emplace(duration);
-    return rest.done() || rest.peek() == ' ';
-  }
+  const auto [usual, duration] = match<"{ms.3}ms">(rest);
+  record.duration = usual ? duration : rest.duration();
+  if (record.duration) return rest.done() || rest.peek() == ' ';
   record.aborted = rest.eat("Aborted");
   return rest.done();
 }
@@ -58,21 +62,21 @@ bool read_pause_record(Cursor rest, Record& record) {
   return record.duration.has_value();
 }
 
-std::optional<Bytes> labelled_size(std::string_view list, std::string_view label) {
+Optional<Bytes> labelled_size(std::string_view list, std::string_view label) {
   const std::size_t end = list.find(label);
   if (end == std::string_view::npos) return std::nullopt;
   const std::size_t comma = list.rfind(", ", end);
   return Cursor(list.substr(comma == std::string_view::npos ? 0 : comma + 2)).size();
 }
 
-std::optional<Nanos> final_duration(std::string_view text) {
+Optional<Nanos> final_duration(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(' ') + 1);
   Cursor word(text.substr(text.rfind(' ') + 1));
   const auto duration = word.duration();
   return word.done() ? duration : std::nullopt;
 }
 
-std::optional<std::int64_t> integer_after(Cursor& cursor, std::string_view label) {
+Optional<std::int64_t> integer_after(Cursor& cursor, std::string_view label) {
   if (!cursor.eat(label) && !cursor.skip_past(label)) return std::nullopt;
   cursor.skip_spaces();
   return cursor.integer();

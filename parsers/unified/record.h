@@ -15,7 +15,7 @@ namespace gctail::unified {
 struct Record {
   BoundedVector<std::string_view, 5> qualifiers;
   Usage heap;
-  std::optional<Nanos> duration;
+  Optional<Nanos> duration;
   bool aborted = false;
 
   bool is_start() const { return !duration && !heap.after && !aborted; }
@@ -31,12 +31,12 @@ bool read_pause_record(Cursor rest, Record& record);
 bool read_usage(Cursor& cursor, Usage& usage);
 
 // The size before a label in a list such as "64M reserved, 32M (50.00%) committed, 3M used".
-std::optional<Bytes> labelled_size(std::string_view list, std::string_view label);
+Optional<Bytes> labelled_size(std::string_view list, std::string_view label);
 
 // The duration that is the last word of `text`.
-std::optional<Nanos> final_duration(std::string_view text);
+Optional<Nanos> final_duration(std::string_view text);
 
 // The number after the next `label` and any spaces.
-std::optional<std::int64_t> integer_after(Cursor& cursor, std::string_view label);
+Optional<std::int64_t> integer_after(Cursor& cursor, std::string_view label);
 
 }  // namespace gctail::unified

@@ -48,7 +48,7 @@ Outcome step(Run& /*run*/, Line& line) {
 }
 
 // Shenandoah, and JDK 9: "Soft: 2, Weak: 5, Final: 0, Phantom: 1"
-template <std::optional<std::int64_t> References::* Figure>
+template <Optional<std::int64_t> References::* Figure>
 Outcome all_types(Run& /*run*/, Line& line) {
   for (const ReferenceType type : {soft, weak, final_ref, phantom}) {
     References event{.at = line.at, .type = type};

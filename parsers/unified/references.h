@@ -11,7 +11,7 @@ namespace gctail::unified {
 // JDK 11 to 17 spread one type over three lines: "SoftReference:", "Discovered: 12", "Cleared: 4".
 struct ReferenceList {
   std::optional<ReferenceType> type;
-  std::optional<std::int64_t> discovered;
+  Optional<std::int64_t> discovered;
 
   template <class Archive>
   void fields(Archive& archive) {

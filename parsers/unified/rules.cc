@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "parsers/unified/noise.h"
+
 namespace gctail::unified {
 
 RuleIndex::RuleIndex(std::initializer_list<Rules> subjects, std::span<const std::string_view> ignored) {
@@ -12,9 +14,7 @@ RuleIndex::RuleIndex(std::initializer_list<Rules> subjects, std::span<const std:
     for (const Rule& rule : rules) entries_.push_back({rule, Phase::find_or_other(rule.prefix)});
   }
   std::ranges::sort(entries_, {}, [](const Entry& e) { return std::pair(e.rule.prefix, e.rule.read != nullptr); });
-  for (std::size_t i = 0; i + 1 < entries_.size(); ++i) {
-    entries_[i].has_longer = entries_[i + 1].rule.prefix.starts_with(entries_[i].rule.prefix);
-  }
+  for (std::size_t i = 0; i < entries_.size(); ++i) entries_[i].number = static_cast<std::uint16_t>(i);
   nodes_.resize(1);
   const Node root = make_node(entries_, nullptr);
   nodes_.front() = root;
@@ -31,7 +31,8 @@ void RuleIndex::add_shortcut(std::string_view prefix) {
     const Node& node = nodes_[index];
     index = node.first_child + static_cast<std::uint8_t>(prefix[node.position] - node.lowest);
   }
-  shortcuts_[slot_of(head_of(prefix))] = {head_of(prefix), index};
+  const auto head = unit_at<std::uint32_t>(&prefix.front());
+  shortcuts_[slot_of(head)] = {head, index};
 }
 
 // `entries` are sorted, so what the first and the last have in common is common to all.
@@ -39,9 +40,10 @@ RuleIndex::Node RuleIndex::make_node(std::span<Entry> entries, const Entry* shor
   const std::string_view first = entries.front().rule.prefix;
   const auto common = std::ranges::mismatch(first, entries.back().rule.prefix).in1 - first.begin();
   const auto position = static_cast<std::size_t>(common);
+  Entry* own = nullptr;
   for (; !entries.empty() && entries.front().rule.prefix.size() == position; entries = entries.subspan(1)) {
     entries.front().shorter = shorter;
-    shorter = &entries.front();
+    shorter = own = &entries.front();
   }
 
   Node node{.entry = shorter, .position = static_cast<std::uint16_t>(position)};
@@ -49,6 +51,10 @@ RuleIndex::Node RuleIndex::make_node(std::span<Entry> entries, const Entry* shor
   node.first_child = static_cast<std::uint32_t>(nodes_.size());
   node.lowest = entries.front().rule.prefix[position];
   node.branches = static_cast<std::uint8_t>(entries.back().rule.prefix[position] - node.lowest + 1);
+  if (own != nullptr) {
+    own->lowest_sequel = node.lowest;
+    own->highest_sequel = entries.back().rule.prefix[position];
+  }
   nodes_.resize(nodes_.size() + node.branches);
   while (!entries.empty()) {
     const char byte = entries.front().rule.prefix[position];
@@ -58,6 +64,20 @@ RuleIndex::Node RuleIndex::make_node(std::span<Entry> entries, const Entry* shor
     entries = {end, entries.end()};
   }
   return node;
+}
+
+const RuleIndex& rule_index() {
+  // A new collector or subject is one more entry.
+  static const RuleIndex index(
+      {header_rules(), pause_rules(), concurrent_rules(), space_rules(), sub_phase_rules(), tenuring_rules(),
+       reference_rules(), safepoint_rules(), serial_rules(), parallel_rules(), cms_rules(), g1_rules(), zgc_rules(),
+       zgc_memory_rules(), shenandoah_rules(), epsilon_rules()},
+      ignored_prefixes());
+  return index;
+}
+
+[[gnu::noinline]] const RuleIndex::Entry* RuleSequence::search(std::string_view message) {
+  return rule_index().find(message);
 }
 
 }  // namespace gctail::unified

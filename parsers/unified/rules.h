@@ -4,12 +4,8 @@
 // line to be something else answers `unrecognised`, having emitted nothing, and the next shorter prefix is tried.
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <cstring>
-#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -19,7 +15,7 @@
 #include "model/events.h"
 #include "parsers/cursor.h"
 #include "parsers/format_parser.h"
-#include "parsers/unified/decorations.h"
+#include "parsers/unified/lead.h"
 
 namespace gctail::unified {
 
@@ -27,17 +23,16 @@ struct Run;
 
 // One message, after its decorations, its "GC(12) " and generational ZGC's "y: ".
 struct Line {
-  Line(const Prefix& line_prefix, EventSink& event_sink) : prefix(line_prefix), sink(event_sink) {}
+  Line(Lead& line_lead, EventSink& event_sink) : lead(line_lead), at(lead.at), prefix(lead.prefix), sink(event_sink) {}
 
-  Stamp at;
+  Lead& lead;
+  const Stamp& at;
   const Prefix& prefix;
   EventSink& sink;
   std::string_view message;  // without its indentation
   std::size_t indent = 0;
   std::optional<Generation> generation;
   bool of_minor_cycle = false;
-  std::optional<std::int64_t> lone_id;
-  bool uptime_is_ambiguous = false;
 
   std::string_view name;            // the prefix of the rule that is being tried
   Phase phase;                      // of that name
@@ -68,19 +63,17 @@ class RuleIndex {
     Rule rule;
     Phase phase;
     const Entry* shorter = nullptr;  // the longest other rule whose prefix begins this one's
-    bool has_longer = false;
+    std::uint16_t number = 0;
+    // The longer rules that this one's prefix begins go on with bytes in this range.
+    char lowest_sequel = 0;
+    char highest_sequel = 0;
 
-    // Eight bytes at a time: the prefixes are too short to repay a call to memcmp.
-    bool begins(std::string_view message) const {
-      constexpr std::size_t kWord = 8;
-      const std::size_t size = rule.prefix.size();
-      if (message.size() < size) return false;
-      if (size < kWord) return std::equal(rule.prefix.begin(), rule.prefix.end(), message.begin(), std::equal_to<>());
-      const auto same_at = [&](std::size_t at) { return std::memcmp(&message[at], &rule.prefix[at], kWord) == 0; };
-      for (std::size_t at = 0; at + kWord < size; at += kWord) {
-        if (!same_at(at)) return false;
-      }
-      return same_at(size - kWord);
+    // Whether this is surely the rule with the longest prefix of the message.
+    [[gnu::always_inline]] bool is_longest_for(std::string_view message) const {
+      if (!starts_with(message, rule.prefix)) return false;
+      if (highest_sequel == 0) return true;
+      const char sequel = Cursor(message).peek(rule.prefix.size());
+      return sequel > highest_sequel || sequel < lowest_sequel;
     }
   };
 
@@ -92,7 +85,7 @@ class RuleIndex {
   const Entry* find(std::string_view message) const {
     const Node* node = nodes_.data();
     if (message.size() >= sizeof(Shortcut::head)) {
-      const std::uint32_t head = head_of(message);
+      const auto head = unit_at<std::uint32_t>(&message.front());
       const Shortcut& shortcut = shortcuts_[slot_of(head)];
       if (shortcut.head == head) node += shortcut.node;
     }
@@ -102,7 +95,7 @@ class RuleIndex {
       node = &nodes_[node->first_child + branch];
     }
     const Entry* entry = node->entry;
-    while (entry != nullptr && !entry->begins(message)) entry = entry->shorter;
+    while (entry != nullptr && !starts_with(message, entry->rule.prefix)) entry = entry->shorter;
     return entry;
   }
 
@@ -125,11 +118,6 @@ class RuleIndex {
   };
   static constexpr int kShortcutBits = 11;
 
-  static std::uint32_t head_of(std::string_view text) {
-    std::uint32_t head = 0;
-    std::memcpy(&head, text.data(), sizeof head);
-    return head;
-  }
   static std::size_t slot_of(std::uint32_t head) { return head * 0x9E3779B1 >> (32 - kShortcutBits); }
 
   void add_shortcut(std::string_view prefix);
@@ -140,20 +128,30 @@ class RuleIndex {
   std::array<Shortcut, 1 << kShortcutBits> shortcuts_{};
 };
 
-// Each collection repeats the lines of the last in their order, so the rule that came next last time is tried before
-// the trie, whose steps each wait for the one before. This is a cache.
+// All subjects' rules.
+const RuleIndex& rule_index();
+
+// Each collection repeats the lines of the last in their order, so the rule that last came after the same two is tried
+// before the trie, whose steps each wait for the one before. This is a cache.
 class RuleSequence {
  public:
-  const RuleIndex::Entry* find(const RuleIndex& index, std::string_view message) {
-    const RuleIndex::Entry*& next = next_[last_slot_];
-    if (next == nullptr || next->has_longer || !next->begins(message)) next = index.find(message);
-    last_slot_ = std::bit_cast<std::uintptr_t>(next) / sizeof(RuleIndex::Entry) % next_.size();
+  [[gnu::always_inline]] const RuleIndex::Entry* find(std::string_view message) {
+    const RuleIndex::Entry*& next = next_[slot_];
+    if (next == nullptr || !next->is_longest_for(message)) {
+      next = search(message);
+      if (next == nullptr) return nullptr;
+    }
+    slot_ = (last_number_ * 11 + next->number) % next_.size();
+    last_number_ = next->number;
     return next;
   }
 
  private:
+  static const RuleIndex::Entry* search(std::string_view message);
+
   std::array<const RuleIndex::Entry*, 128> next_{};
-  std::size_t last_slot_ = 0;
+  std::size_t slot_ = 0;
+  std::size_t last_number_ = 0;
 };
 
 Rules cms_rules();

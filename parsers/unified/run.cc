@@ -13,17 +13,18 @@ void restart_at_work(Run& run, Line& line) {
 
 }  // namespace
 
-// Kept out of the flattened path that every line takes.
-[[gnu::noinline]] void restart(Run& run, Line& line, bool announced) {
+void restart(Run& run, Line& line, bool announced) {
   flush(run, line.sink);
   drop_open_records(run, line.sink);
   const GcIds previous_ids = run.ids;
   const bool nanos_were_uptime = run.nanos_are_uptime;
   run = Run{.stage = Stage::booting};
   // No JVM takes a minute to print its banner.
-  if (line.uptime_is_ambiguous)
+  if (line.lead.uptime_is_ambiguous) {
     run.nanos_are_uptime = nanos_were_uptime && !(announced && line.at.uptime > 60 * kSecond);
-  if (!run.nanos_are_uptime) line.at.uptime.reset();
+  }
+  if (!run.nanos_are_uptime) line.lead.at.uptime.reset();
+  line.lead.followed = false;
   run.time = line.at.time;
   run.uptime = line.at.uptime;
   // The heap starts empty.
@@ -33,13 +34,13 @@ void restart_at_work(Run& run, Line& line) {
 }
 
 void follow_clock(Run& run, Line& line, const Head& head) {
-  const std::optional<Nanos>& uptime = line.at.uptime;
+  const Optional<Nanos>& uptime = line.at.uptime;
   if ((head.pid && run.pid && *head.pid != *run.pid) ||
       (uptime && run.uptime && uptime_has_fallen(*run.uptime, *uptime))) {
     restart(run, line, !line.at.gc_id);
   }
-  if (head.pid) run.pid.emplace(*head.pid);
-  if (uptime) run.uptime.emplace(*uptime);
+  if (head.pid) run.pid = head.pid;
+  if (uptime) run.uptime = uptime;
 }
 
 void follow_gc_id(Run& run, Line& line) {
@@ -49,9 +50,10 @@ void follow_gc_id(Run& run, Line& line) {
 
 void follow_collections(Run& run, Line& line) {
   // One thread logs all pauses, so it makes no difference whether the lone id is the thread's or the process's.
-  if (line.lone_id && run.pausing_id && *line.lone_id != *run.pausing_id) restart_at_work(run, line);
+  const Optional<std::int64_t>& id = line.lead.lone_id;
+  if (id && run.pausing_id && *id != *run.pausing_id) restart_at_work(run, line);
   follow_gc_id(run, line);
-  run.pausing_id = line.lone_id;
+  run.pausing_id = id;
 }
 
 void flush(Run& run, EventSink& sink) {
@@ -66,6 +68,11 @@ void drop_open_records(Run& run, EventSink& sink) {
   run.safepoints = {};
   run.references = {};
   run.cms.in_cycle = false;
+}
+
+[[gnu::noinline]] void change_collector(Run& run, const Line& line, Collector collector) {
+  run.collector = collector;
+  line.sink.on(JvmInfo{.at = line.at, .collector = collector});
 }
 
 void fail(Run& run, const Line& line, FailureType type) {

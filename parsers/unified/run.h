@@ -29,14 +29,14 @@ constexpr auto names_of(Stage /*tag*/) { return names("unseen", "booting", "name
 struct Run {
   Stage stage = Stage::unseen;
   Collector collector = Collector::unknown;
-  std::optional<Nanos> time;
-  std::optional<Nanos> uptime;
-  std::optional<std::int64_t> pid;
-  std::optional<std::int64_t> pausing_id;  // the lone id on pause lines
+  Optional<Nanos> time;
+  Optional<Nanos> uptime;
+  Optional<std::int64_t> pid;
+  Optional<std::int64_t> pausing_id;  // the lone id on pause lines
   bool nanos_are_uptime = true;
   bool verbose = false;  // it has printed a line that exists at level debug only
   std::int64_t unknown_lines = 0;
-  EnumMap<FailureType, std::optional<std::int64_t>> last_failed;
+  EnumMap<FailureType, Optional<std::int64_t>> last_failed;
 
   GcIds ids;
   Pauses pauses;
@@ -91,11 +91,11 @@ void flush(Run& run, EventSink& sink);
 // Lines are missing, so what is open may never be closed.
 void drop_open_records(Run& run, EventSink& sink);
 
+void change_collector(Run& run, const Line& line, Collector collector);
+
 // The line is one that only this collector prints.
 inline void identify(Run& run, const Line& line, Collector collector) {
-  if (run.collector == collector) return;
-  run.collector = collector;
-  line.sink.on(JvmInfo{.at = line.at, .collector = collector});
+  if (run.collector != collector) change_collector(run, line, collector);
 }
 
 // Counts a failure once for each collection, however many lines tell of it.

@@ -28,7 +28,7 @@ void begin(Run& run, const Line& line, Operation operation) {
   }
 }
 
-void end(Run& run, const Line& line, std::optional<Operation> operation, Nanos duration, std::optional<Nanos> reach) {
+void end(Run& run, const Line& line, std::optional<Operation> operation, Nanos duration, Optional<Nanos> reach) {
   close_pauses(run, line.sink);
   const bool known = operation && *operation != Operation{};
   const Safepoint event{line.at, operation, known ? is_collection(*operation) : run.safepoints.saw_pause, duration,
@@ -60,8 +60,8 @@ Outcome stopped(Run& run, Line& line) {
 
 Outcome safepoint(Run& run, Line& line) {
   const auto name = line.rest.until('"');
-  std::optional<Nanos> reach;
-  std::optional<Nanos> total;
+  Optional<Nanos> reach;
+  Optional<Nanos> total;
   while (name && !total && line.rest.until(',')) {
     if (line.rest.eat(" Reaching safepoint: ")) reach = line.rest.duration();
     if (line.rest.eat(" Total: ")) total = line.rest.duration();

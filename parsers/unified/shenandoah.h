@@ -46,9 +46,9 @@ struct ShenandoahCycle {
 struct Shenandoah {
   ShenandoahCycle cycle;
   std::optional<Cause> trigger;  // of the next cycle
-  std::optional<Bytes> last_after;
+  Optional<Bytes> last_after;
   Bytes allocated = 0;  // since the last Memory event
-  std::optional<Bytes> live;
+  Optional<Bytes> live;
   bool old_marked = false;  // and no young cycle has ended since
 
   template <class Archive>

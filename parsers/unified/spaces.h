@@ -15,7 +15,7 @@ namespace gctail::unified {
 
 // Gathers the Memory event of one collection.
 struct Spaces {
-  std::optional<std::int64_t> owner;
+  Optional<std::int64_t> owner;
   bool count_regions = false;  // G1: the heap's parts are still in regions, not bytes
   Memory memory;
 
@@ -24,7 +24,7 @@ struct Spaces {
     if (!belong_to(gc_id)) {
       owner = gc_id;
       count_regions = false;
-      memory = {};
+      memory.clear();
     }
     return memory;
   }

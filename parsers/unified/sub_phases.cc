@@ -1,6 +1,6 @@
 #include "parsers/unified/sub_phases.h"
 
-#include "parsers/fixed_decimal.h"
+#include "parsers/form.h"
 #include "parsers/unified/record.h"
 
 namespace gctail::unified {
@@ -23,7 +23,7 @@ bool read_worker_summary(const Line& line, std::string_view name, Cursor figures
   const bool timed = has_unit || !after_whole.sees(", ");
   const std::int64_t unit = timed ? kMillisecond : kThousandths;
   const auto figure = [&](std::string_view label) {
-    if (!figures.eat(label)) return std::optional<std::int64_t>{};
+    if (!figures.eat(label)) return Optional<std::int64_t>{};
     figures.skip_spaces();
     return figures.decimal(unit);
   };
@@ -96,10 +96,12 @@ Outcome workers(Run& /*run*/, Line& line) {
 
 // Every G1 pause has these lines, so they are spared the search by form.
 Outcome part_of_evacuation(Run& /*run*/, Line& line) {
-  Cursor rest(line.rest.rest());
-  Nanos duration = 0;
-  if (!rest.eat(": ") || !read_duration<1, kMillisecond>(rest, duration)) return Outcome::unrecognised;
-  line.sink.on(SubPhase{line.at, line.phase, duration, line.indent > kTopIndent});
+  const auto [usual, tenths] = match<": {ms.1}ms">(line.rest);
+  if (!usual && !line.rest.eat(": ")) return Outcome::unrecognised;
+  const auto duration = usual ? tenths : line.rest.duration();
+  // "Other" is what the rounded parts leave, which can be negative.
+  if (!duration) return line.name == "Other" && line.rest.peek() == '-' ? Outcome::ignored : Outcome::unrecognised;
+  line.sink.on(SubPhase{line.at, line.phase, *duration, line.indent > kTopIndent});
   return Outcome::parsed;
 }
 

@@ -2,6 +2,7 @@
 //
 //   GC(3) Desired survivor size 1114112 bytes, new threshold 2 (max threshold 6)
 //   GC(3) - age   1:     220784 bytes,     220784 total
+#include "parsers/form.h"
 #include "parsers/unified/record.h"
 #include "parsers/unified/rules.h"
 
@@ -26,6 +27,10 @@ Outcome threshold(Run& /*run*/, Line& line) {
 
 // Shenandoah: "- age   1: prev  2315060 bytes, curr  1632367 bytes, mortality 0.29"
 Outcome age(Run& /*run*/, Line& line) {
+  if (const auto [usual, number, bytes, total] = match<"{_}:   {_8} bytes,   {_8} total">(line.rest); usual) {
+    line.sink.on(Age{line.at, number, bytes, total});
+    return Outcome::parsed;
+  }
   line.rest.skip_spaces();
   const auto number = line.rest.integer();
   const auto bytes = integer_after(line.rest, line.rest.sees(": prev") ? "curr" : ":");

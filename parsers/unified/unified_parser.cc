@@ -14,20 +14,7 @@ constexpr std::string_view kEndOfPrefix = "] GC(";
 constexpr std::int64_t kUnknownLinesOfADebugLog = 8;
 constexpr std::string_view kDropNotice = " messages dropped due to async logging";
 
-// A new collector or subject is one more entry.
-[[gnu::noinline]] RuleIndex make_rule_index() {
-  return RuleIndex({header_rules(), pause_rules(), concurrent_rules(), space_rules(), sub_phase_rules(),
-                    tenuring_rules(), reference_rules(), safepoint_rules(), serial_rules(), parallel_rules(),
-                    cms_rules(), g1_rules(), zgc_rules(), zgc_memory_rules(), shenandoah_rules(), epsilon_rules()},
-                   ignored_prefixes());
-}
-
-const RuleIndex& rule_index() {
-  static const RuleIndex index = make_rule_index();
-  return index;
-}
-
-void read_generation_letter(Cursor& cursor, Line& line) {
+[[gnu::always_inline]] inline void read_generation_letter(Cursor& cursor, Line& line) {
   const char letter = cursor.peek();
   if (letter != 'y' && letter != 'Y' && letter != 'O') return;
   line.generation = letter == 'O' ? Generation::old : Generation::young;
@@ -35,52 +22,74 @@ void read_generation_letter(Cursor& cursor, Line& line) {
   cursor.advance(3);
 }
 
-// Takes "y:   " off what follows the GC id.
-void read_message(Cursor cursor, Line& line) {
-  if (line.at.gc_id && cursor.peek(1) == ':') read_generation_letter(cursor, line);
+// Takes "y:   " off what follows the lead.
+[[gnu::always_inline]] inline void read_message(std::string_view text, std::size_t lead_size, Line& line) {
+  Cursor cursor(text);
+  cursor.pass(lead_size);
+  line.generation = std::optional<Generation>();
+  line.of_minor_cycle = false;
+  if (cursor.peek(1) == ':' && line.at.gc_id) read_generation_letter(cursor, line);
   const std::size_t indented = cursor.left();
   cursor.skip_spaces();
   line.indent = indented - cursor.left();
   line.message = cursor.rest();
 }
 
-// Takes "GC(12) y:   " off a message, and gives the size of the "GC(12) ".
-std::size_t read_lead(std::string_view message, Line& line) {
-  Cursor cursor(message);
-  const auto id = cursor.eat("GC(") ? cursor.integer() : std::nullopt;
-  if (id && cursor.eat(')') && (cursor.eat(' ') || cursor.done())) {
-    line.at.gc_id.emplace(*id);
-  } else {
-    cursor = Cursor(message);
-  }
-  read_message(cursor, line);
-  return message.size() - cursor.left();
+[[gnu::always_inline]] inline Outcome apply(const RuleIndex::Entry& entry, Run& run, Line& line) {
+  line.name = entry.rule.prefix;
+  line.phase = entry.phase;
+  line.rest = Cursor(line.message);
+  line.rest.pass(entry.rule.prefix.size());
+  return entry.rule.read(run, line);
+}
+
+[[gnu::always_inline]] inline bool is_statistics(const Prefix& prefix) {
+  return starts_with(prefix.tags, kStatisticsTags);
 }
 
 }  // namespace
 
 bool UnifiedParser::claims(std::string_view text) {
-  Prefix prefix;
-  if (text.starts_with('[') && !Decorations{}.read(text, prefix)) return false;
-  if (prefix.topic != Topic::untagged) return prefix.topic == Topic::gc;
-
+  LeadReader leads;
+  if (!leads.read_anew(text)) return false;
   Discard sink;
-  Line line(prefix, sink);
-  read_lead(text.substr(prefix.size), line);
+  Line line(leads.lead(), sink);
+  if (line.prefix.topic != Topic::untagged) return line.prefix.topic == Topic::gc;
+
+  read_message(text, leads.size(), line);
   if (!line.at.gc_id && rule_index().find(line.message) == nullptr) return false;
   const Outcome outcome = UnifiedParser{}.parse(text, sink);
   return outcome == Outcome::parsed || (outcome == Outcome::ignored && line.at.gc_id);
 }
 
-// Flattened: the steps that every line takes cost less than the calls between them.
-[[gnu::flatten]] Outcome UnifiedParser::parse(std::string_view text, EventSink& sink) {
-  if (!known_lead_.fits(text) || !decorations_.fits_layout(text)) return parse_anew(text, sink);
-  const Prefix& prefix = known_lead_.prefix_of(text);
-  if (prefix.tags.starts_with(kStatisticsTags)) return Outcome::ignored;
-  Line line(prefix, sink);
-  line.at.gc_id = known_lead_.gc_id();
-  read_message(Cursor(text.substr(known_lead_.size())), line);
-  return dispatch(text, line);
+[[gnu::always_inline]] inline Outcome UnifiedParser::read_numbered(std::string_view text, Line& line) {
+  const RuleIndex::Entry* entry = rules_.find(line.message);
+  if (!line.lead.followed) follow_lead(text, line, entry == nullptr || entry->rule.read != nullptr);
+  for (; entry != nullptr; entry = entry->shorter) {
+    if (entry->rule.read == nullptr) return Outcome::ignored;
+    const Outcome outcome = apply(*entry, run_, line);
+    if (outcome != Outcome::unrecognised) return outcome;
+  }
+  return read_unlisted(text, line, true);
+}
+
+Stretch UnifiedParser::parse(Lines lines, EventSink& sink) {
+  Line line(leads_.lead(), sink);
+  return parse_stretch(lines, [&](std::string_view text) __attribute__((always_inline)) {
+    if (!leads_.read_again(text)) return parse_anew(text, sink);
+    if (is_statistics(line.prefix)) return Outcome::ignored;
+    read_message(text, leads_.size(), line);
+    return read_numbered(text, line);
+  });
+}
+
+// The clock of a line that is ignored is not worth decoding.
+[[gnu::noinline]] void UnifiedParser::follow_lead(std::string_view text, Line& line, bool with_clock) {
+  undecorated_ = !line.prefix.distinctive;
+  line.lead.followed = with_clock;
+  if (with_clock) stamp(text, line, true);
+  run_.stage = Stage::working;
+  run_.ids.see(line.gc_id(), line.sink);
 }
 
 [[gnu::noinline]] Outcome UnifiedParser::parse_anew(std::string_view text, EventSink& sink) {
@@ -121,9 +130,9 @@ bool UnifiedParser::is_news(std::string_view line, std::int64_t gc_id) const {
 }
 
 Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
-  known_lead_.forget();
-  Prefix prefix;
-  if (!decorations_.read(text, prefix)) return Outcome::foreign;
+  if (!leads_.read_anew(text)) return Outcome::foreign;
+  Line line(leads_.lead(), sink);
+  const Prefix& prefix = line.prefix;
   if (prefix.topic == Topic::other) {
     // Warnings are on by default, so they turn up decorated even in a log that is not.
     if (!undecorated_) foreign_lines_left_ = kMaxForeignMessageLines;
@@ -135,36 +144,24 @@ Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
     --foreign_lines_left_;
     return Outcome::foreign;
   }
-  if (prefix.tags.starts_with(kStatisticsTags)) return Outcome::ignored;
+  if (is_statistics(prefix)) return Outcome::ignored;
 
-  Line line(prefix, sink);
-  const std::size_t id_size = read_lead(text.substr(prefix.size), line);
-  if (line.at.gc_id) known_lead_.remember(text, prefix, prefix.size + id_size, *line.at.gc_id);
-  return prefix.topic == Topic::blank ? read_unlisted(text, line, true) : dispatch(text, line);
+  read_message(text, leads_.size(), line);
+  if (prefix.topic == Topic::blank) return read_unlisted(text, line, true);
+  if (!line.at.gc_id) return read_unnumbered(text, line);
+  return read_numbered(text, line);
 }
 
-Outcome UnifiedParser::dispatch(std::string_view text, Line& line) {
-  const bool numbered = line.at.gc_id.has_value();
-  const bool in_context = numbered || line.prefix.distinctive || undecorated_;
-  const RuleIndex::Entry* entry = rules_.find(rule_index(), line.message);
-  if (numbered) {
-    undecorated_ = !line.prefix.distinctive;
-    if (entry == nullptr || entry->rule.read != nullptr) stamp(text, line, true);
-    run_.stage = Stage::working;
-    run_.ids.see(line.gc_id(), line.sink);
-  }
-
+Outcome UnifiedParser::read_unnumbered(std::string_view text, Line& line) {
+  const bool in_context = line.prefix.distinctive || undecorated_;
   bool looks_like_an_event = false;
-  for (; entry != nullptr; entry = entry->shorter) {
+  for (const RuleIndex::Entry* entry = rules_.find(line.message); entry != nullptr; entry = entry->shorter) {
     const Rule& rule = entry->rule;
-    if (rule.needs == Needs::gc_id ? !numbered : rule.needs == Needs::context && !in_context) continue;
+    if (rule.needs == Needs::gc_id || (rule.needs == Needs::context && !in_context)) continue;
     if (rule.read == nullptr) return Outcome::ignored;
     const bool unmistakable = rule.needs == Needs::nothing;
-    if (!numbered) stamp(text, line, unmistakable || line.prefix.topic == Topic::gc);
-    line.name = rule.prefix;
-    line.phase = entry->phase;
-    line.rest = Cursor(line.message.substr(rule.prefix.size()));
-    const Outcome outcome = rule.read(run_, line);
+    stamp(text, line, unmistakable || line.prefix.topic == Topic::gc);
+    const Outcome outcome = apply(*entry, run_, line);
     if (outcome == Outcome::parsed && unmistakable) undecorated_ = !line.prefix.distinctive;
     if (outcome != Outcome::unrecognised) return outcome;
     looks_like_an_event |= unmistakable && in_context;
@@ -175,16 +172,17 @@ Outcome UnifiedParser::dispatch(std::string_view text, Line& line) {
 
 // `follow`: the line is surely the JVM's, so its clock can show a restart.
 void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
-  if (line.prefix.size == 0) return;
-  const Head& head = decorations_.head(text);
-  if (head.time) line.at.time.emplace(run_.time.emplace(*head.time));
-  if (head.uptime) line.at.uptime.emplace(*head.uptime);
-  if (head.lone_id) line.lone_id.emplace(*head.lone_id);
+  Lead& lead = line.lead;
+  if (lead.prefix.size == 0) return;
+  const Head& head = leads_.head(text);
+  if (head.time) lead.at.time = run_.time = head.time;
+  if (head.uptime) lead.at.uptime = head.uptime;
+  if (head.lone_id) lead.lone_id = head.lone_id;
   if (head.lone_nanos) {
-    line.uptime_is_ambiguous = true;
-    if (run_.nanos_are_uptime) line.at.uptime.emplace(*head.lone_nanos);
+    lead.uptime_is_ambiguous = true;
+    if (run_.nanos_are_uptime) lead.at.uptime = head.lone_nanos;
   }
-  if (follow && (line.at.uptime != run_.uptime || head.pid != run_.pid)) follow_clock(run_, line, head);
+  if (follow) follow_clock(run_, line, head);
 }
 
 // A line that begins with a name or a number of its own, or is not known.

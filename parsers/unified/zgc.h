@@ -19,7 +19,7 @@
 namespace gctail::unified {
 
 struct ZgcCycle {
-  std::optional<std::int64_t> gc_id;
+  Optional<std::int64_t> gc_id;
   std::optional<Cause> cause;
   ZgcCycleSizes sizes;
 

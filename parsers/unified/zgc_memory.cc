@@ -11,15 +11,15 @@ namespace {
 Bytes bounded(Bytes size) { return std::clamp<Bytes>(size, 0, kMaxQuantity); }
 
 struct Row {
-  std::optional<Bytes> mark_start;
-  std::optional<Bytes> mark_end;
-  std::optional<Bytes> relocate_start;
-  std::optional<Bytes> relocate_end;
+  Optional<Bytes> mark_start;
+  Optional<Bytes> mark_end;
+  Optional<Bytes> relocate_start;
+  Optional<Bytes> relocate_end;
   bool of_heap = false;  // the heap's table has two more columns than a generation's
 };
 
 bool read_row(Cursor cursor, Row& row) {
-  for (std::optional<Bytes>* cell : {&row.mark_start, &row.mark_end, &row.relocate_start, &row.relocate_end}) {
+  for (Optional<Bytes>* cell : {&row.mark_start, &row.mark_end, &row.relocate_start, &row.relocate_end}) {
     cursor.skip_spaces();
     if (cursor.eat("- ")) continue;
     *cell = cursor.size();
@@ -59,9 +59,9 @@ void live(Zgc& zgc, const Line& line, const Row& cells) {
   (line.generation == Generation::young ? sizes.young_live : sizes.old_live) = cells.mark_end;
 }
 
-template <std::optional<Bytes> ZgcHeap::* Sum>
+template <Optional<Bytes> ZgcHeap::* Sum>
 void add(Zgc& zgc, const Line& /*line*/, const Row& cells) {
-  std::optional<Bytes>& sum = zgc.heap.*Sum;
+  Optional<Bytes>& sum = zgc.heap.*Sum;
   if (cells.relocate_end) sum = bounded(sum.value_or(0)) + *cells.relocate_end;
 }
 
@@ -77,8 +77,7 @@ Outcome max_capacity(Run& run, Line& line) {
 // One generation's figures are logged, and the other holds the rest of the heap.
 void split_heap(Memory& memory, const ZgcCycleSizes& sizes, bool minor) {
   const Usage& heap = memory.areas[Area::heap];
-  const auto split = [](Bytes whole, std::optional<Bytes> part, std::optional<Bytes>& one,
-                        std::optional<Bytes>& other) {
+  const auto split = [](Bytes whole, Optional<Bytes> part, Optional<Bytes>& one, Optional<Bytes>& other) {
     if (!part) return;
     one = std::min(bounded(*part), whole);
     other = whole - *one;

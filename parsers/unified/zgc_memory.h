@@ -17,10 +17,10 @@ namespace gctail::unified {
 
 struct ZgcCycleSizes {
   Usage young;
-  std::optional<Bytes> old_after;
-  std::optional<Bytes> young_live;
-  std::optional<Bytes> old_live;  // or that of the only generation
-  bool overlapped = false;        // another cycle ended during this one
+  Optional<Bytes> old_after;
+  Optional<Bytes> young_live;
+  Optional<Bytes> old_live;  // or that of the only generation
+  bool overlapped = false;   // another cycle ended during this one
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -33,13 +33,13 @@ struct ZgcCycleSizes {
 };
 
 struct ZgcHeap {
-  std::optional<Bytes> max;
-  std::optional<Bytes> committed;
+  Optional<Bytes> max;
+  Optional<Bytes> committed;
   Usage metaspace;
-  std::optional<Bytes> last_after;
+  Optional<Bytes> last_after;
   // Since the last cycle's end.
-  std::optional<Bytes> reclaimed;
-  std::optional<Bytes> promoted;
+  Optional<Bytes> reclaimed;
+  Optional<Bytes> promoted;
   // The heap shrank by this much more than was reported: an old collection was at work, and reports at its end.
   Bytes unreported = 0;
 

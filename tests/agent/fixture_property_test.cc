@@ -33,7 +33,8 @@ struct LineList final : tail::LineSink {
 };
 
 struct EventText final : tail::LineSink {
-  void on_line(std::string_view line) override { parse_line(parser, line, *sink); }
+  void on_line(std::string_view line) override { on_lines({&line, 1}); }
+  void on_lines(Lines lines) override { parse_lines(parser, lines, *sink); }
   void on_dropped_line(std::string_view head) override { drop_line(parser, head, *sink); }
   std::string finish() {
     parser.flush(*sink);

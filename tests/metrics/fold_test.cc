@@ -6,7 +6,6 @@ namespace gctail {
 namespace {
 
 constexpr Nanos kNow = 1'800'000'000 * kSecond;
-constexpr Nanos kHour = 3600 * kSecond;
 
 class FoldTest : public testing::Test {
  protected:
@@ -15,7 +14,7 @@ class FoldTest : public testing::Test {
   static Pause full_gc(Stamp at, Nanos duration = kSecond) {
     return {.at = at, .kind = PauseKind::full, .duration = duration};
   }
-  std::optional<Nanos> last_full_gc() const { return totals.time_of(totals.last_full_gc[Trigger::pressure]); }
+  Optional<Nanos> last_full_gc() const { return totals.time_of(totals.last_full_gc[Trigger::pressure]); }
   Nanos recent_max() const { return totals.longest_pause.since(kNow - 120 * kSecond); }
 
   Totals totals;

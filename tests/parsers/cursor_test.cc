@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "parsers/calendar.h"
-#include "parsers/fixed_decimal.h"
 
 namespace gctail {
 namespace {
@@ -42,17 +41,6 @@ TEST(Cursor, RefusesWhatWouldOverflow) {
   EXPECT_FALSE(Cursor("99999999999G").size());
 }
 
-TEST(FixedDecimal, TheQuickDurationAgreesWithTheGeneralOne) {
-  for (const char* text : {"0.01s,", "0,01s", "0.010s", "12s", "0.01 secs", "0.01secs]", "0.01ms", "0.01", "x", ""}) {
-    Cursor quick(text);
-    Cursor general(text);
-    Nanos value = 0;
-    const bool found = read_duration<2, kSecond>(quick, value);
-    EXPECT_EQ(found ? std::optional(value) : std::nullopt, general.duration()) << text;
-    EXPECT_EQ(quick.rest(), general.rest()) << text;
-  }
-}
-
 TEST(Calendar, AppliesTheZone) {
   for (const char* text :
        {"2026-12-25T16:15:59.289+0530", "2026-12-25T10:45:59.289Z", "2026-12-25T05:45:59.289-05:00"}) {
@@ -69,6 +57,35 @@ TEST(Calendar, RefusesDatesThatDoNotExist) {
   for (const char* text : {"2026-02-30T10:00:00", "2026-12-25T25:00:00", "9999-01-01T00:00:00", "2026-12-25T10:00"}) {
     Cursor cursor(text);
     EXPECT_FALSE(read_iso_time(cursor)) << text;
+  }
+}
+
+TEST(Calendar, TheLastTimeChangesNoLaterOne) {
+  IsoTimeReader reader;
+  for (const char* text :
+       {"2026-03-01T10:15:00.123+0100]", "2026-03-01T10:15:59.999+0100]", "2026-03-01T10:15:60.000+0100]",
+        "2026-03-01T10:15:61.000+0100]", "2026-03-01T10:15:59.999-0100]", "2026-03-01T10:15:5x.999-0100]",
+        "2026-03-01T10:15:02,500-0100]", "2026-03-01T10:15:02,501-0100", "2026-03-01T10:15:02,502-01",
+        "2026-03-01T10:16:02,500-0100]", "2026-03-01T10:16:03,000: 12.5"}) {
+    Cursor cached(text);
+    Cursor plain(text);
+    IsoTime time;
+    const auto expected = read_iso_time(plain);
+    ASSERT_EQ(reader.read(cached, time), expected.has_value()) << text;
+    EXPECT_EQ(time.time, expected.value_or(IsoTime{}).time) << text;
+    EXPECT_EQ(time.has_zone, expected.value_or(IsoTime{}).has_zone) << text;
+    EXPECT_EQ(cached.rest(), plain.rest()) << text;
+  }
+}
+
+TEST(Cursor, SkipsPaddingOfAnyWidth) {
+  for (std::size_t width = 0; width < 20; ++width) {
+    for (const char* rest : {"", "7", "a word and more"}) {
+      const std::string text = std::string(width, ' ') + '\t' + rest;
+      Cursor cursor(text);
+      cursor.skip_padding();
+      EXPECT_EQ(cursor.rest(), rest) << width;
+    }
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxLineBytes = 65536;
 
-struct Lines final : tail::LineSink {
+struct LineList final : tail::LineSink {
   void on_line(std::string_view line) override { lines.emplace_back(line); }
   void on_dropped_line(std::string_view head) override { throw std::runtime_error("dropped: " + std::string(head)); }
 
@@ -23,17 +23,38 @@ struct Lines final : tail::LineSink {
 std::vector<std::string> read_lines(const std::string& path) {
   auto opened = tail::WholeFile::open(path, kMaxLineBytes);
   if (const auto* message = std::get_if<std::string>(&opened)) throw std::runtime_error(*message);
-  Lines sink;
+  LineList sink;
   while (std::get<tail::WholeFile>(opened).read_some(sink)) {
   }
   return sink.lines;
 }
 
-std::string fault_with(const Fixture& fixture, void (*after_each_line)(Reading&)) {
+// "12K, 0.5 secs" becomes "00000000012K, 0,5 secs". Stamps keep their digits, and versions their dots.
+std::string in_unusual_form(std::string_view line) {
+  std::string changed;
+  for (Cursor rest(line); !rest.done();) {
+    const char* const start = rest.data();
+    while (is_digit(rest.peek())) rest.advance(1);
+    const std::string_view digits(start, rest.data());
+    const bool is_size = rest.sees("K") || rest.sees("M") || rest.sees(" bytes");
+    if (!digits.empty() && is_size && !changed.ends_with(',')) changed += "000000000";
+    changed += digits;
+    const bool is_fraction = !digits.empty() && rest.peek() == '.' && is_digit(rest.peek(1));
+    if (!rest.done()) changed += is_fraction ? ',' : rest.peek();
+    rest.advance(1);
+  }
+  const bool has_version = line.find("Version: ") != std::string_view::npos || line.starts_with("OpenJDK");
+  return has_version ? std::string(line) : changed;
+}
+
+std::string unchanged(std::string_view line) { return std::string(line); }
+
+std::string fault_with(const Fixture& fixture, void (*after_each_line)(Reading&),
+                       std::string (*change)(std::string_view) = unchanged) {
   Reading plain;
   Reading disturbed;
   for (const std::string& line : fixture.lines) {
-    if (plain.feed_line(line) != disturbed.feed_line(line) || plain.in_pause() != disturbed.in_pause()) {
+    if (plain.feed_line(line) != disturbed.feed_line(change(line)) || plain.in_pause() != disturbed.in_pause()) {
       return fixture.name + " differs at: " + line;
     }
     after_each_line(disturbed);
@@ -69,6 +90,10 @@ std::string restore_fault(const Fixture& fixture) {
 
 std::string rotation_fault(const Fixture& fixture) {
   return fault_with(fixture, [](Reading& reading) { reading.cross(Seam::rotation); });
+}
+
+std::string unusual_form_fault(const Fixture& fixture) {
+  return fault_with(fixture, [](Reading& /*reading*/) {}, in_unusual_form);
 }
 
 std::string memory_fault(const Memory& memory, Bytes slack) {

@@ -23,6 +23,8 @@ std::vector<Fixture> load_fixtures(std::string_view folder, std::string_view ste
 std::string restore_fault(const Fixture& fixture);
 // A rotation after every line changes no event, and so reports no loss.
 std::string rotation_fault(const Fixture& fixture);
+// Figures that no usual form takes, for their decimal comma or their leading zeros, change no event.
+std::string unusual_form_fault(const Fixture& fixture);
 // Used is at most committed, and the areas add up to the heap, give or take `slack` for the log's rounding.
 std::string memory_fault(const Memory& memory, Bytes slack);
 

@@ -33,11 +33,11 @@ class Snapshot {
     }
   }
 
-  template <class Value>
-  void operator()(std::string_view name, std::optional<Value>& value) {
+  template <AnyOptional Value>
+  void operator()(std::string_view name, Value& value) {
     bool present = value.has_value();
     (*this)(name, present);
-    if (loading_) value = present ? std::optional<Value>(Value{}) : std::nullopt;
+    if (loading_) value = present ? Value(typename Value::value_type{}) : Value();
     if (value) (*this)(name, *value);
   }
 

@@ -39,7 +39,7 @@ class Nonsense {
  private:
   std::uint64_t pick(std::uint64_t count) { return random_() % count; }
   std::int64_t quantity() { return static_cast<std::int64_t>(pick(std::uint64_t{1} << pick(largest_bits_ + 1))); }
-  std::optional<std::int64_t> maybe() { return pick(4) == 0 ? std::nullopt : std::optional(quantity()); }
+  Optional<std::int64_t> maybe() { return pick(4) == 0 ? std::nullopt : std::optional(quantity()); }
   template <class Enum>
   Enum any() {
     return static_cast<Enum>(pick(kCount<Enum>));

@@ -80,7 +80,7 @@ struct ClockCase {
   const char* name;
   std::vector<std::vector<Stamp>> runs;  // each begins with its start
   Clock clock;
-  std::optional<Nanos> running_time;
+  Optional<Nanos> running_time;
 };
 
 TEST(Timeline, RunningTimeComesFromWhicheverStampsThereAre) {

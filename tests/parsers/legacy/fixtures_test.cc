@@ -21,6 +21,10 @@ TEST(LegacyFixtures, EachIsOneRunOfItsCollectorWhoseMemoryAddsUp) {
   }
 }
 
+TEST(LegacyFixtures, FiguresInUnusualFormsReadTheSame) {
+  for (const Fixture& fixture : load_fixtures("legacy")) EXPECT_EQ(unusual_form_fault(fixture), "");
+}
+
 TEST(LegacyFixtures, RotationAndRestoreAfterEveryLineChangeNothing) {
   for (const Fixture& fixture : load_fixtures("legacy")) {
     EXPECT_EQ(rotation_fault(fixture), "");

@@ -16,8 +16,9 @@ TEST(LegacyRecords, AConcurrentLineMayCutInBetweenAnyTwoWrites) {
   for (std::size_t cut = 1; cut < writes.size(); ++cut) {
     std::string log;
     for (std::size_t i = 0; i < writes.size(); ++i) {
-      if (i == cut)
+      if (i == cut) {
         log += "1.050: [CMS-concurrent-mark: 0.150/0.200 secs] [Times: user=9.00 sys=0.00, real=0.20 secs] \n";
+      }
       log += writes[i];
     }
     expect_events(log, R"(

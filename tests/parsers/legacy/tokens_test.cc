@@ -6,19 +6,7 @@
 namespace gctail::test {
 namespace {
 
-TEST(LegacyTokens, TheQuickDecimalAgreesWithTheGeneralOne) {
-  for (const std::string_view text : {"1.234: ", "1.234", "1,234: ", "1.23: ", "1.2345: ", "12345678.999 ",
-                                      "1234567890.123 ", "7: ", ".123 ", "1.2x4 ", "", "99999999999999999999.000 "}) {
-    Cursor quick(text);
-    Cursor general(text);
-    Nanos value = 0;
-    const bool found = read_decimal<3, kSecond>(quick, value);
-    EXPECT_EQ(found ? std::optional(value) : std::nullopt, general.decimal(kSecond)) << text;
-    EXPECT_EQ(quick.rest(), general.rest()) << text;
-  }
-}
-
-TEST(LegacyTokens, TheQuickSizeAgreesWithTheGeneralOne) {
+TEST(LegacyTokens, ASizeMayHaveAnyFormThatTheCursorReads) {
   for (const std::string_view text :
        {"7K", "7KB", "123456789012K", "7.3K", "1234.7M", "7,3M", "7.35M", "2.5G", "0.0B"}) {
     const std::string change = std::string(text).append("->").append(text).append(" and more");

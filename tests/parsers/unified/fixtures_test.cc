@@ -76,10 +76,15 @@ TEST(UnifiedFixtures, DecoratorsChangeNothingButTheStamps) {
   }
 }
 
+TEST(UnifiedFixtures, FiguresInUnusualFormsReadTheSame) {
+  for (const Fixture& fixture : load_fixtures("unified")) EXPECT_EQ(unusual_form_fault(fixture), "");
+}
+
 TEST(UnifiedFixtures, RotationAndRestoreAfterEveryLineChangeNothing) {
   for (const Fixture& fixture : unified_fixtures()) {
-    if (!is_output(fixture, "bare") && !is_output(fixture, "cassandra") && !is_output(fixture, "no-decorators"))
+    if (!is_output(fixture, "bare") && !is_output(fixture, "cassandra") && !is_output(fixture, "no-decorators")) {
       continue;
+    }
     EXPECT_EQ(rotation_fault(fixture), "");
     EXPECT_EQ(restore_fault(fixture), "");
   }

@@ -66,8 +66,9 @@ TEST(Run, TheCollectorShowsInItsEvents) {
       {"GC(9) Concurrent marking 1ms", "shenandoah"},
       {"Entering safepoint region: ParallelGCSystemGC", "parallel"},
   };
-  for (const auto& [line, collector] : rows)
+  for (const auto& [line, collector] : rows) {
     expect_events(line, "jvm_info format=unified\njvm_info collector=" + collector);
+  }
   expect_events(young_pause("", 8) +
                     "GC(7) Concurrent Mark 1ms\nGC(7) Pause Remark 9M->9M(64M) 1ms\n"
                     "GC(9) Pause Full (System.gc()) 9M->2M(64M) 1ms\nEntering safepoint region: GenCollectFull",

@@ -119,6 +119,43 @@ Another JVM says [90.000s][info][gc] GC(700) Pause Young (Allocation Failure) 9M
                 "pause gc_id=0 uptime=0.3");
 }
 
+TEST(UnifiedParser, ALeadLikeTheLastIsReadForWhatDiffers) {
+  expect_events(R"(
+[9.998s][info][gc,heap ] GC(9) Eden regions: 4->0(5)
+[9.999s][info][gc,heap ] GC(9) Old regions: 1->2
+[9.999s][info][gc,heap ] GC(10) Old regions: 2->3
+[9.999s][info][gc,heap ] GC(9) Old regions: 3->4
+[9.999s][info][gc,stats] GC(9) Old regions: 7->7
+[9.999s][info][gcx,heap] GC(9) Old regions: 7->7
+[9.999s][info][os,heap ] GC(9) Old regions: 7->7
+[10.000s][info][gc,heap ] GC(11) Old regions: 4->5)",
+                R"(
+regions gc_id=9 uptime=9.998 before=4
+regions gc_id=9 uptime=9.999 before=1
+regions gc_id=10 uptime=9.999 before=2
+regions gc_id=9 uptime=9.999 before=3
+regions gc_id=11 uptime=10 before=4)");
+}
+
+TEST(UnifiedParser, AYoungPauseInTheWordsOfTheLastHasItsOwnFiguresAndFailures) {
+  expect_events(R"(
+GC(1) Pause Young (Mixed) (G1 Evacuation Pause) 9M->1M(32M) 2.000ms
+GC(2) Pause Young (Mixed) (G1 Evacuation Pause) 8M->2M(33M) 3.000ms
+GC(3) Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure) 8M->8M(33M) 4.000ms
+GC(4) Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure) 8M->8M(33M) 5.000ms
+GC(5) Pause Young (Mixed) (G1 Evacuation Pause) 8M->3M(33M) 6.000ms
+GC(6) Pause Young (Normal) (G1 Evacuation Pause) 8M->4M(33M) 7.000ms)",
+                R"(
+pause gc_id=1 kind=mixed duration=0.002 heap_after=1M !failure
+pause gc_id=2 kind=mixed duration=0.003 heap_after=2M heap_committed=33M !failure
+failure gc_id=3
+pause gc_id=3 failure=evacuation
+failure gc_id=4
+pause gc_id=4 failure=evacuation
+pause gc_id=5 kind=mixed duration=0.006 !failure
+pause gc_id=6 kind=young type=normal duration=0.007)");
+}
+
 TEST(UnifiedParser, AnUndecoratedLogKeepsItsSafepointLines) {
   expect_events("Using G1\nTotal time for which application threads were stopped: 0.0020000 seconds",
                 "safepoint duration=0.002");
