@@ -13,31 +13,41 @@ from tests.e2e.harness.lab import Lab
 JVMS = 1000
 RATE = 10
 SECONDS = 30
+PAUSE_SECONDS = 0.005
 SCRAPE_INTERVAL = 5
 ROTATE_EVERY = 100  # collections
 
 
-def collections() -> list[list[bytes]]:
-    """The head of the G1 log, cut after each pause. A JVM writes the start line, pauses, and writes the rest."""
+def collections() -> list[tuple[list[bytes], list[bytes]]]:
+    """The head of the G1 log: the lines that each collection begins with, and those that it ends with."""
     with logs.G1.path().open("rb") as file:
         parts = re.findall(rb"(?s)(.*?gc,start[^\n]*\n)(.*?gc,cpu[^\n]*\n)", file.read(2 * MEGABYTE))
-    return [list(writes) for writes in parts[:RATE * SECONDS]]
+    return [(start.splitlines(True), end.splitlines(True)) for start, end in parts[:RATE * SECONDS]]
 
 
 def play(paths: list[Path]) -> None:
+    """Each line is a write of its own, as from a JVM. The JVMs' collections are spread evenly over time."""
     flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT
     files = [os.open(path, flags) for path in paths]
+    lines = collections()
+    steps = len(lines) * JVMS
+    steps_in_a_pause = round(PAUSE_SECONDS * RATE * JVMS)
     start = time.monotonic()
-    for number, writes in enumerate(collections()):
-        for jvm, path in enumerate(paths):
-            if jvm % 10 == 0:
-                time.sleep(max(0.0, start + (number + jvm / JVMS) / RATE - time.monotonic()))
-            for text in writes:
-                os.write(files[jvm], text)
+    for step in range(steps + steps_in_a_pause):
+        if step % 10 == 0:
+            time.sleep(max(0.0, start + step / JVMS / RATE - time.monotonic()))
+        if step < steps:
+            number, jvm = divmod(step, JVMS)
+            for line in lines[number][0]:
+                os.write(files[jvm], line)
+        if step >= steps_in_a_pause:
+            number, jvm = divmod(step - steps_in_a_pause, JVMS)
+            for line in lines[number][1]:
+                os.write(files[jvm], line)
             if (number + jvm) % ROTATE_EVERY == 0:
                 os.close(files[jvm])
-                path.rename(f"{path}.{number // ROTATE_EVERY}")
-                files[jvm] = os.open(path, flags)
+                paths[jvm].rename(f"{paths[jvm]}.{number // ROTATE_EVERY}")
+                files[jvm] = os.open(paths[jvm], flags)
 
 
 def run_fleet(lab: Lab, title: str, *flags: str) -> None:

@@ -1,9 +1,12 @@
 """How fast a log is read: once on one core, and as a backlog in the agent."""
+import itertools
+import os
 import re
 import statistics
 import subprocess
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.bench import logs
@@ -13,54 +16,85 @@ from tests.e2e.harness.exposition import Exposition
 from tests.e2e.harness.lab import Lab
 from tests.e2e.harness.prometheus import find_tool
 
-
-@dataclass(frozen=True)
-class Timing:
-    rate: float  # MB/s, by the median wall time
-    output: str
+ROUNDS = 9
+MTAIL_ONCE = ["-one_shot", "-one_shot_format", "prometheus", "-address", "127.0.0.1", "-port", "0", "-logtostderr",
+              "-progs", str(MTAIL_PROGRAM), "-logs"]
 
 
-def timed(command: list[str], log: Path, runs: int) -> Timing:
-    seconds = []
-    for _ in range(runs + 1):  # the first fills the page cache
+@dataclass
+class Reader:
+    """One program on one log."""
+    command: list[str]
+    log: Path
+    count_in: Callable[[str], float | None]  # the pauses, by its output
+    pauses: int
+    runs: int = 3  # in each round
+    rates: list[float] = field(default_factory=list)  # MB/s, by the wall time
+
+    def run(self) -> None:
         start = time.perf_counter()
-        done = subprocess.run(["taskset", "--cpu-list", "0", *command, log], capture_output=True, text=True, check=True)
-        seconds.append(time.perf_counter() - start)
-    return Timing(log.stat().st_size / MEGABYTE / statistics.median(seconds[1:]), done.stdout)
+        output = subprocess.run([*self.command, self.log], capture_output=True, text=True, check=True).stdout
+        self.rates.append(self.log.stat().st_size / MEGABYTE / (time.perf_counter() - start))
+        assert self.count_in(output) == self.pauses, f"{self.command[0]}: {self.log.name} has {self.pauses} pauses"
+
+    @property
+    def rate(self) -> float:
+        return statistics.median(self.rates)
 
 
-def gctail_rate(log: Path, pauses: int, runs: int = 15) -> float:
-    timing = timed([str(gctail.BINARY), "metrics"], log, runs)
-    metrics = Exposition(timing.output)
-    assert metrics.value("gclog_pause_seconds_count") == pauses, f"{log.name} has {pauses} pauses"
-    assert metrics.value("gclog_lost_events_total") == 0
-    return timing.rate
+def race(readers: list[Reader], rounds: int) -> None:
+    """They take turns on one core, so that a slow spell of the machine falls on all alike."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        for reader in readers:
+            reader.log.read_bytes()  # into the page cache
+        for _, reader in itertools.product(range(rounds), readers):
+            for _ in range(reader.runs):
+                reader.run()
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
-def beside_peers(log: logs.Log) -> float:
-    path, pauses = log.path(), log.pauses()
-    mtail = timed([find_tool("mtail"), "-one_shot", "-one_shot_format", "prometheus", "-address", "127.0.0.1",
-                   "-port", "0", "-logtostderr", "-progs", str(MTAIL_PROGRAM), "-logs"], path, runs=3)
-    assert re.findall(r"\ngc_pauses_total\{.*\} (\d+)", mtail.output) == [str(pauses)]
-    grep = timed(["grep", "-c", "Pause"], path, runs=15)
-    assert int(grep.output) == 2 * pauses, "each pause has a start line and an end line"
-    rate = gctail_rate(path, pauses)
-    report(f"{log.name}: {path.stat().st_size / MEGABYTE:.0f} MB, {pauses} pauses",
-           f"gctail {rate:.0f} MB/s, mtail {mtail.rate:.1f}, grep {grep.rate:.0f}: {rate / mtail.rate:.1f} times mtail")
-    return rate
+def gctail_on(log: Path, pauses: int) -> Reader:
+    def count_in(output: str) -> float | None:
+        metrics = Exposition(output)
+        assert metrics.value("gclog_lost_events_total") == 0
+        return metrics.value("gclog_pause_seconds_count")
+
+    return Reader([str(gctail.BINARY), "metrics"], log, count_in, pauses)
+
+
+def peers_on(log: Path, pauses: int) -> tuple[Reader, Reader]:
+    mtail = Reader([find_tool("mtail"), *MTAIL_ONCE], log,
+                   lambda output: int(re.findall(r"\ngc_pauses_total\{.*\} (\d+)", output)[0]), pauses, runs=1)
+    # Each pause has a start line and an end line.
+    return mtail, Reader(["grep", "-c", "Pause"], log, lambda output: int(output) / 2, pauses)
+
+
+def gctail_rate(log: Path, pauses: int) -> float:
+    reader = gctail_on(log, pauses)
+    race([reader], rounds=2)
+    return reader.rate
 
 
 def one_shot(lab: Lab) -> None:
-    g1_rate = beside_peers(logs.G1)
-    beside_peers(logs.G1_SHORT_LINES)
-    for log in logs.OTHERS:
-        rate = gctail_rate(log.path(), log.pauses())
-        report(f"{log.name}: {log.pauses()} pauses", f"{rate:.0f} MB/s, {rate / g1_rate:.0%} of G1")
+    own = {log: gctail_on(log.path(), log.pauses()) for log in [logs.G1, logs.G1_SHORT_LINES, *logs.OTHERS]}
+    peers = {log: peers_on(log.path(), log.pauses()) for log in [logs.G1, logs.G1_SHORT_LINES]}
+    race([*own.values(), *itertools.chain(*peers.values())], ROUNDS)
+    for log, reader in own.items():
+        if log in peers:
+            mtail, grep = (peer.rate for peer in peers[log])
+            comparison = f"{reader.rate / mtail:.1f} times mtail's {mtail:.1f}; grep {grep:.0f}"
+        else:
+            comparison = f"{reader.rate / own[logs.G1].rate:.0%} of G1"
+        report(f"{log.name}: {reader.log.stat().st_size / MEGABYTE:.0f} MB, {reader.pauses} pauses",
+               f"{reader.rate:.0f} MB/s, {comparison}")
 
 
 def scale(lab: Lab) -> None:
     for path, pauses in (logs.G1.path(), logs.G1.pauses()), (logs.G1.tenfold(), 10 * logs.G1.pauses()):
-        rate = gctail_rate(path, pauses, runs=5)
+        rate = gctail_rate(path, pauses)
         kilobytes = subprocess.run(["/usr/bin/time", "--format=%M", gctail.BINARY, "metrics", path], check=True,
                                    capture_output=True, text=True).stderr
         size = path.stat().st_size / MEGABYTE
@@ -70,7 +104,7 @@ def scale(lab: Lab) -> None:
 def backlog(lab: Lab) -> None:
     """The agent is scraped every 20 ms while it reads a log that appears all at once."""
     path, pauses = logs.G1.tenfold(), 10 * logs.G1.pauses()
-    one_shot_rate = gctail_rate(path, pauses, runs=5)
+    one_shot_rate = gctail_rate(path, pauses)
     rates, scrapes, peaks = [], [], []
     for run in range(5):
         link = lab.folder / f"backlog-{run}.log"
