@@ -54,7 +54,6 @@ class BoundedString {
   void assign(std::string_view text) { size_ = text.copy(bytes_.data(), Capacity); }
   std::string_view view() const { return {bytes_.data(), size_}; }
   bool empty() const { return size_ == 0; }
-  static constexpr std::size_t max_size() { return Capacity; }
 
  private:
   std::array<char, Capacity> bytes_{};

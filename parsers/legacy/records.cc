@@ -61,15 +61,15 @@ constexpr Remark kRemarkRows[] = {
 };
 constexpr PrefixTable kRemarks{kRemarkRows};
 
-[[gnu::noinline]] std::optional<Cause> read_new_cause(Cursor& rest, Run::LastCause& last) {
-  Cursor next = look_ahead(rest);
+[[gnu::noinline]] std::optional<Cause> read_new_cause(Line& line) {
+  Cursor next = look_ahead(line.rest);
   if (!next.eat(" (") || kRemarks.find(next) != nullptr) return std::nullopt;
   const auto text = read_parenthesised(next);
   if (!text) return std::nullopt;
-  last.words.assign({rest.data(), next.data()});
-  last.cause = Cause::find_or_other(*text);
-  catch_up(rest, next);
-  return last.cause;
+  const Cause cause = Cause::find_or_other(*text);
+  line.run.last_cause.remember({line.rest.data(), next.data()}, cause);
+  catch_up(line.rest, next);
+  return cause;
 }
 
 // A remark starts its scavenge at once, so a later head is the next pause.
@@ -205,9 +205,7 @@ void adopt_orphan(Line& line) {
 }
 
 std::optional<Cause> read_cause(Line& line) {
-  Run::LastCause& last = line.run.last_cause;
-  if (last.words.empty() || !line.rest.eat(last.words.view())) return read_new_cause(line.rest, last);
-  return last.cause;
+  return line.run.last_cause.eat(line.rest) ? line.run.last_cause.meaning() : read_new_cause(line);
 }
 
 void read_remark(Line& line) {

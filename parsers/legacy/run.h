@@ -14,16 +14,11 @@
 #include "parsers/legacy/safepoints.h"
 #include "parsers/legacy/shenandoah.h"
 #include "parsers/legacy/tokens.h"
+#include "parsers/repeat.h"
 
 namespace gctail::legacy {
 
 struct Run {
-  // " (Allocation Failure)", and what it stands for. This is a cache.
-  struct LastCause {
-    BoundedString<kMaxParenthesised + 2> words;
-    std::optional<Cause> cause;
-  };
-
   Collector collector = Collector::unknown;
   bool detailed = false;  // -XX:+PrintGCDetails
   bool rotated = false;   // the next header is a repeat
@@ -39,7 +34,7 @@ struct Run {
   HeapSummary summary;
   Safepoints safepoints;
   StampReader stamps;
-  LastCause last_cause;
+  Repeat<std::optional<Cause>, 48> last_cause;  // " (Allocation Failure)"
 
   template <class Archive>
   void fields(Archive& archive) {

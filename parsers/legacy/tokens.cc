@@ -98,7 +98,8 @@ bool read_sizes(Cursor& cursor, Usage& usage) {
 }
 
 std::optional<std::string_view> read_parenthesised(Cursor& cursor) {
-  const std::string_view text = cursor.rest().substr(0, kMaxParenthesised);
+  constexpr std::size_t kLongest = 64;
+  const std::string_view text = cursor.rest().substr(0, kLongest);
   Cursor near(text);
   const auto first = near.until(')');
   if (!first || (first->ends_with('(') && !near.until(')'))) return std::nullopt;  // System.gc()

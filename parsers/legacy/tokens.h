@@ -31,8 +31,6 @@ class StampReader {
 // "45M->12M(128M)", "45M(128M)->12M(128M)", "45M->12M", or the single reading "12M(128M)".
 bool read_sizes(Cursor& cursor, Usage& usage);
 
-inline constexpr std::size_t kMaxParenthesised = 64;
-
 // After an opening parenthesis: the text up to the one that matches it, if that is near.
 std::optional<std::string_view> read_parenthesised(Cursor& cursor);
 

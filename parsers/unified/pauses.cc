@@ -145,26 +145,23 @@ Outcome inner_pause(Run& run, const Line& line, const Record& record, PauseKind 
 
 void remember_young(Run& run, const Line& line, const Record& record, const Pause& pause) {
   if (record.qualifiers.empty() || run.pauses.failure) return;
-  const std::string_view words(line.rest.data(), record.qualifiers.back().end() + 1);
-  Pauses::Repeat& last = run.pauses.last_young;
-  last = {.collector = run.collector, .pause = pause};
-  last.words.assign(words.size() <= last.words.max_size() ? words : "");
+  run.pauses.last_young.remember({line.rest.data(), record.qualifiers.back().end() + 1}, {run.collector, pause});
 }
 
 // A young pause is mostly described in the words of the last one, so only its figures need reading.
 bool read_repeated_young(Run& run, Line& line) {
-  const Pauses::Repeat& last = run.pauses.last_young;
+  const auto& last = run.pauses.last_young;
   Cursor rest = look_ahead(line.rest);
-  if (last.words.empty() || last.collector != run.collector || !rest.eat(last.words.view())) return false;
+  if (last.meaning().collector != run.collector || !last.eat(rest)) return false;
   const bool is_start = rest.done();
   const auto [usual, before, after, committed, duration] = match<" {}M->{}M({}M) {ms.3}ms">(rest);
   if (!rest.done()) return false;
   follow_collections(run, line);
-  if (last.words.empty()) return false;  // a new run has begun
+  if (last.empty()) return false;  // a new run has begun
   if (is_start) {
     begin_pause(run, line);
   } else {
-    Pause pause = last.pause;
+    Pause pause = last.meaning().pause;
     pause.at = line.at;
     pause.duration = duration;
     pause.heap = {before, after, committed};

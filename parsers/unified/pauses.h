@@ -13,14 +13,13 @@
 
 #include "model/bounded.h"
 #include "model/events.h"
+#include "parsers/repeat.h"
 #include "parsers/unified/rules.h"
 
 namespace gctail::unified {
 
 struct Pauses {
-  // " (Normal) (G1 Evacuation Pause)", and what it stands for. This is a cache.
-  struct Repeat {
-    BoundedString<64> words;
+  struct Described {
     Collector collector = Collector::unknown;
     Pause pause;
   };
@@ -32,7 +31,7 @@ struct Pauses {
   Optional<std::int64_t> highest_ended;
   Optional<std::int64_t> awaits_cpu;
   std::optional<FailureType> failure;  // of the pause that is running
-  Repeat last_young;
+  Repeat<Described, 64> last_young;    // " (Normal) (G1 Evacuation Pause)"
 
   bool in_progress() const { return !open.empty() || at_gc_safepoint; }
 

@@ -46,7 +46,19 @@ Outcome metaspace_reading(Run& run, Line& line) {
 Outcome metaspace(Run& run, Line& line) {
   if (line.message.ends_with(" reserved") || line.message.ends_with(" used")) return metaspace_reading(run, line);
   if (!line.at.gc_id || run.collector == Collector::shenandoah) return lone_metaspace(run, line);
-  return read_metaspace(line.rest, run.spaces.of(line.gc_id())) ? Outcome::parsed : Outcome::unrecognised;
+  Memory& memory = run.spaces.of(line.gc_id());
+  Usage& whole = memory.areas[Area::metaspace];
+  Usage& classes = memory.areas[Area::class_space];
+  auto& last = run.spaces.last_metaspace;
+  if (Cursor rest = look_ahead(line.rest); last.eat(rest) && rest.done()) {
+    whole = last.meaning()[0];
+    classes = last.meaning()[1];
+    return Outcome::parsed;
+  }
+  classes = {};
+  if (!read_metaspace(line.rest, memory)) return Outcome::unrecognised;
+  last.remember(line.rest.rest(), {whole, classes});
+  return Outcome::parsed;
 }
 
 // The report that precedes an OutOfMemoryError for metaspace.

@@ -5,10 +5,12 @@
 //   GC(3) Metaspace: 3482K(4864K)->3482K(4864K) NonClass: 3182K(4352K)->3182K(4352K) Class: 299K(512K)->299K(512K)
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
 #include "model/events.h"
+#include "parsers/repeat.h"
 #include "parsers/unified/rules.h"
 
 namespace gctail::unified {
@@ -18,6 +20,7 @@ struct Spaces {
   Optional<std::int64_t> owner;
   bool count_regions = false;  // G1: the heap's parts are still in regions, not bytes
   Memory memory;
+  Repeat<std::array<Usage, 2>, 128> last_metaspace;  // with the class space; they change only as classes are loaded
 
   bool belong_to(std::int64_t gc_id) const { return owner == gc_id; }
   Memory& of(std::int64_t gc_id) {
