@@ -10,7 +10,7 @@
 namespace gctail {
 namespace {
 
-constexpr std::size_t kBytesPerTurn = std::size_t{256} * 1024;  // about a third of a millisecond
+constexpr std::size_t kBytesPerTurn = std::size_t{512} * 1024;  // about a third of a millisecond
 // A JVM writes the lines that close a collection within microseconds of each other.
 constexpr Nanos kQuiet = 250 * kMillisecond;
 // The live name is missing for a moment at each rotation.

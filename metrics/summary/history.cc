@@ -136,7 +136,7 @@ void History::add(const Memory& memory, const HeapFlow::Step& step, const Identi
   slot->most_before = std::max(slot->most_before, heap.before.value_or(0));
   slot->committed = std::max(slot->committed, heap.committed.value_or(0));
   // A maximum that the heap has outgrown was wrong.
-  if (heap_max(jvm)) slot->heap_max = std::max({slot->heap_max, *heap_max(jvm), slot->committed});
+  if (const auto most = heap_max(jvm)) slot->heap_max = std::max({slot->heap_max, *most, slot->committed});
   if (heap.after && memory.scope != Scope::reading) {
     slot->least_after = least_reading(slot->least_after, std::max(*heap.after, kReadingOfZero));
     timeline_.note(Gauge::after_gc, at, *heap.after);

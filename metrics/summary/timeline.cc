@@ -106,7 +106,7 @@ Position Timeline::admit(Position position, Position previous_end, Nanos lead) {
     } else {
       downtime_ = saturating_add(downtime_, std::max<Nanos>(run_begin - previous_end, 0));
       make_room(position);
-      slots_[index_of(std::max(run_begin, previous_end)).value_or(0)].restarted |= run_is_new_;
+      slots_[index_of(std::max(run_begin, previous_end))].restarted |= run_is_new_;
     }
     run_is_new_ = false;
   }
@@ -130,18 +130,14 @@ void Timeline::make_room(Position position) {
   has_slid_ = true;
 }
 
-std::optional<std::size_t> Timeline::index_of(Position position) const {
-  if (empty() || (position < origin_ && has_slid_)) return std::nullopt;
+std::size_t Timeline::index_of(Position position) const {
   return std::min(static_cast<std::size_t>(std::max<Nanos>(position - origin_, 0) / width_), slots_.size() - 1);
 }
 
-Slot* Timeline::slot_at(Position position) {
-  const auto index = index_of(position);
-  return index ? &slots_[*index] : nullptr;
-}
+Slot* Timeline::slot_at(Position position) { return holds(position) ? &slots_[index_of(position)] : nullptr; }
 
 Timeline::Quarter* Timeline::quarter_at(Position position) {
-  if (empty() || (position < origin_ && has_slid_)) return nullptr;
+  if (!holds(position)) return nullptr;
   const Nanos length = reach() / static_cast<Nanos>(kQuarters);
   std::size_t quarter = 0;
   for (Position next = origin_ + length; position >= next && quarter + 1 < kQuarters; next += length) ++quarter;
@@ -168,10 +164,7 @@ Optional<Nanos> Timeline::running_time() const {
   return time;
 }
 
-std::span<const Slot> Timeline::slots() const {
-  const auto last = index_of(end());
-  return {slots_.data(), last ? *last + 1 : 0};
-}
+std::span<const Slot> Timeline::slots() const { return {slots_.data(), holds(end()) ? index_of(end()) + 1 : 0}; }
 
 Occurrences Timeline::occurrences(Sign sign) const {
   Occurrences all;

@@ -128,7 +128,9 @@ class Timeline {
   };
 
   Nanos reach() const { return width_ * std::ssize(slots_); }
-  std::optional<std::size_t> index_of(Position position) const;
+  bool holds(Position position) const { return !empty() && (position >= origin_ || !has_slid_); }
+  // Of the nearest slot.
+  std::size_t index_of(Position position) const;
   Quarter* quarter_at(Position position);
   Position admit(Position position, Position previous_end, Nanos lead);
   void make_room(Position position);
