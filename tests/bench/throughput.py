@@ -1,5 +1,6 @@
 """How fast a log is read: once on one core, and as a backlog in the agent."""
 import itertools
+import math
 import os
 import re
 import statistics
@@ -47,8 +48,8 @@ def race(readers: list[Reader], rounds: int) -> None:
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:
-        for reader in readers:
-            reader.log.read_bytes()  # into the page cache
+        # Into the page cache.
+        subprocess.run(["cat", *{reader.log for reader in readers}], stdout=subprocess.DEVNULL, check=True)
         for _, reader in itertools.product(range(rounds), readers):
             for _ in range(reader.runs):
                 reader.run()
@@ -101,27 +102,34 @@ def scale(lab: Lab) -> None:
         report(f"one-shot, {size:.0f} MB", f"{size / rate:.3f} s, {int(kilobytes) * 1024 / MEGABYTE:.1f} MB resident")
 
 
+def catch_up(scraper: Scraper, pauses: int, start: float) -> float:
+    """The seconds until all is counted. It scrapes every 20 ms, and sooner where the end is due before that."""
+    while (counted := scraper.pauses()) < pauses:
+        due = (time.perf_counter() - start) * (pauses - counted) / counted if counted else math.inf
+        time.sleep(min(0.02, due))
+    assert counted == pauses
+    return time.perf_counter() - start
+
+
 def backlog(lab: Lab) -> None:
-    """The agent is scraped every 20 ms while it reads a log that appears all at once."""
+    """The agent is scraped while it reads a log that appears all at once."""
     path, pauses = logs.G1.tenfold(), 10 * logs.G1.pauses()
-    one_shot_rate = gctail_rate(path, pauses)
+    once = gctail_on(path, pauses)
     rates, scrapes, peaks = [], [], []
-    for run in range(5):
+    for run in range(ROUNDS):
+        race([once], rounds=1)
         link = lab.folder / f"backlog-{run}.log"
         agent = lab.agent(link)
         scraper = Scraper(agent)
         start = time.perf_counter()
         link.symlink_to(path)
-        while scraper.pauses() < pauses:
-            time.sleep(0.02)
-        rates.append(path.stat().st_size / MEGABYTE / (time.perf_counter() - start))
-        assert scraper.pauses() == pauses
+        rates.append(path.stat().st_size / MEGABYTE / catch_up(scraper, pauses, start))
         scrapes += scraper.seconds
         peaks.append(resident_megabytes(agent))
         agent.stop()
     rate = statistics.median(rates)
     report("backlog of 600 MB",
-           f"{rate:.0f} MB/s, {rate / one_shot_rate:.0%} of one-shot; {max(peaks):.1f} MB resident")
+           f"{rate:.0f} MB/s, {rate / once.rate:.0%} of one-shot; {max(peaks):.1f} MB resident")
     report(f"{len(scrapes)} scrapes meanwhile",
            f"median {statistics.median(scrapes) * 1000:.1f} ms, worst {max(scrapes) * 1000:.1f} ms")
 
@@ -129,7 +137,5 @@ def backlog(lab: Lab) -> None:
     tailed.touch()
     scraper, pauses = Scraper(start_mtail(lab, tailed)), logs.G1.pauses()
     tailed.write_bytes(logs.G1.path().read_bytes())
-    start = time.perf_counter()
-    while scraper.pauses() < pauses:
-        time.sleep(0.02)
-    report("mtail's backlog of 60 MB", f"{tailed.stat().st_size / MEGABYTE / (time.perf_counter() - start):.0f} MB/s")
+    seconds = catch_up(scraper, pauses, time.perf_counter())
+    report("mtail's backlog of 60 MB", f"{tailed.stat().st_size / MEGABYTE / seconds:.0f} MB/s")
