@@ -13,7 +13,7 @@ namespace gctail {
 template <class Meaning, std::size_t MaxSize>
 class Repeat {
  public:
-  // Longer words are not kept.
+  // Of longer words only the meaning is kept.
   void remember(std::string_view words, const Meaning& meaning) {
     words_.assign(words.size() <= MaxSize ? words : "");
     meaning_ = meaning;

@@ -45,7 +45,7 @@ void LeadReader::remember(std::string_view text) {
 
 [[gnu::noinline]] bool LeadReader::read_new_head(std::string_view line) {
   const std::size_t head_size = std::min(lead_.prefix.head_size, opening_size_);
-  if (!same_bytes(&line[head_size], &opening_[head_size], opening_size_ - head_size)) return false;
+  if (!same_bytes(&line[head_size], opening_.data() + head_size, opening_size_ - head_size)) return false;
   if (!decorations_.fits_layout(line)) return false;
   std::memcpy(opening_.data(), line.data(), opening_size_);
   lead_.forget_head();

@@ -6,23 +6,32 @@
 namespace gctail::unified {
 namespace {
 
-bool read_metaspace(Cursor rest, Memory& memory) {
+[[gnu::noinline]] bool read_new_metaspace(Spaces& spaces, Cursor rest) {
   const std::string_view text = rest.rest();
-  Usage& metaspace = memory.areas[Area::metaspace];
-  if (!read_usage(rest, metaspace)) return false;
+  Spaces::Metaspace sizes;
+  if (!read_usage(rest, sizes.whole)) return false;
   if (!rest.eat(" NonClass: ")) {
     // The older form, with nothing in parentheses before the arrow, ends in the reserved size.
-    if (text.find(")->") == std::string_view::npos) metaspace.committed.reset();
+    if (text.find(")->") == std::string_view::npos) sizes.whole.committed.reset();
   } else if (rest.until(' ') && rest.eat("Class: ")) {
-    read_usage(rest, memory.areas[Area::class_space]);
+    read_usage(rest, sizes.classes);
   }
+  spaces.last_metaspace.remember(text, sizes);
+  return true;
+}
+
+bool read_metaspace(Spaces& spaces, Cursor rest, Memory& memory) {
+  Cursor repeated = rest;
+  if (!(spaces.last_metaspace.eat(repeated) && repeated.done()) && !read_new_metaspace(spaces, rest)) return false;
+  memory.areas[Area::metaspace] = spaces.last_metaspace.meaning().whole;
+  memory.areas[Area::class_space] = spaces.last_metaspace.meaning().classes;
   return true;
 }
 
 // Shenandoah and Epsilon print it outside any pause.
 Outcome lone_metaspace(Run& run, Line& line) {
   Memory memory{.at = line.at};
-  if (!read_metaspace(line.rest, memory)) return Outcome::unrecognised;
+  if (!read_metaspace(run.spaces, line.rest, memory)) return Outcome::unrecognised;
   if (run.collector == Collector::shenandoah) end_short_shenandoah_cycle(run, line.sink);
   line.sink.on(memory);
   return Outcome::parsed;
@@ -46,19 +55,7 @@ Outcome metaspace_reading(Run& run, Line& line) {
 Outcome metaspace(Run& run, Line& line) {
   if (line.message.ends_with(" reserved") || line.message.ends_with(" used")) return metaspace_reading(run, line);
   if (!line.at.gc_id || run.collector == Collector::shenandoah) return lone_metaspace(run, line);
-  Memory& memory = run.spaces.of(line.gc_id());
-  Usage& whole = memory.areas[Area::metaspace];
-  Usage& classes = memory.areas[Area::class_space];
-  auto& last = run.spaces.last_metaspace;
-  if (Cursor rest = look_ahead(line.rest); last.eat(rest) && rest.done()) {
-    whole = last.meaning()[0];
-    classes = last.meaning()[1];
-    return Outcome::parsed;
-  }
-  classes = {};
-  if (!read_metaspace(line.rest, memory)) return Outcome::unrecognised;
-  last.remember(line.rest.rest(), {whole, classes});
-  return Outcome::parsed;
+  return read_metaspace(run.spaces, line.rest, run.spaces.of(line.gc_id())) ? Outcome::parsed : Outcome::unrecognised;
 }
 
 // The report that precedes an OutOfMemoryError for metaspace.

@@ -5,7 +5,6 @@
 //   GC(3) Metaspace: 3482K(4864K)->3482K(4864K) NonClass: 3182K(4352K)->3182K(4352K) Class: 299K(512K)->299K(512K)
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -17,10 +16,15 @@ namespace gctail::unified {
 
 // Gathers the Memory event of one collection.
 struct Spaces {
+  struct Metaspace {
+    Usage whole;
+    Usage classes;
+  };
+
   Optional<std::int64_t> owner;
   bool count_regions = false;  // G1: the heap's parts are still in regions, not bytes
   Memory memory;
-  Repeat<std::array<Usage, 2>, 128> last_metaspace;  // with the class space; they change only as classes are loaded
+  Repeat<Metaspace, 128> last_metaspace;  // it changes only as classes are loaded
 
   bool belong_to(std::int64_t gc_id) const { return owner == gc_id; }
   Memory& of(std::int64_t gc_id) {
