@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
@@ -20,15 +21,20 @@ namespace {
 
 namespace asio = boost::asio;
 using boost::system::error_code;
+using std::chrono::microseconds;
 using std::chrono::milliseconds;
 using std::chrono::seconds;
 
 constexpr Nanos kSlice = kMillisecond;
-// A JVM flushes each line, so one collection is dozens of writes. They are gathered for this long after the first.
-constexpr milliseconds kGathering(2);
 // At shutdown. What is unread by then is read at the next start, where there is a checkpoint.
 constexpr seconds kDrainLimit(10);
 constexpr seconds kResponseLimit(2);
+
+// A JVM flushes each line, so one collection is dozens of writes. They are gathered for this long after the first. On a
+// full node it is longer than most pauses, so that a pause's start and end cost one read.
+microseconds gathering_time(std::size_t jvms) {
+  return std::min<microseconds>(milliseconds(2) + microseconds(20) * jvms, milliseconds(20));
+}
 
 // Each log takes a descriptor, and the usual soft limit is 1,024.
 void raise_descriptor_limit() {
@@ -107,7 +113,7 @@ class EventLoop {
     when_readable(inotify_, [this] {
       fleet().on_inotify();
       work();
-      after(gathering_, kGathering, [this] { await_inotify(); });
+      after(gathering_, gathering_time(fleet().size()), [this] { await_inotify(); });
     });
   }
 

@@ -34,6 +34,7 @@ class Fleet {
   bool is_ready();
   // The JVMs that have series, up to the limit on series.
   std::vector<const Jvm*> exported_jvms(Nanos now);
+  std::size_t size() const { return roster_.jvms.size(); }
   AgentState state() const;
   const std::vector<std::unique_ptr<Source>>& sources() const { return sources_; }
   const config::Config& config() const { return roster_.config; }
