@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/optional.h"
 #include "model/vocabulary.h"
 
 namespace gctail::unified {
