@@ -10,7 +10,10 @@ constexpr std::size_t kTopIndent = 2;
 constexpr std::string_view kTimeUnit = " (ms)";
 constexpr std::int64_t kThousandths = 1000;
 
-std::string_view trimmed(std::string_view text) { return text.substr(0, text.find_last_not_of(" :") + 1); }
+std::string_view trimmed(std::string_view text) {
+  while (text.ends_with(' ') || text.ends_with(':')) text.remove_suffix(1);
+  return text;
+}
 
 // `figures` follow "Min:".
 bool read_worker_summary(const Line& line, std::string_view name, Cursor figures) {
@@ -89,7 +92,7 @@ Outcome workers(Run& /*run*/, Line& line) {
     if (rest.eat(" of ")) event.available = rest.integer();
     if (!rest.eat(" workers") && !rest.eat(" Workers")) return Outcome::unrecognised;
   }
-  if (rest.eat(" for ")) event.task = Phase::find(rest.rest());
+  if (rest.eat(" for ")) event.task = Phase::find(trimmed(rest.rest()));
   line.sink.on(event);
   return Outcome::parsed;
 }

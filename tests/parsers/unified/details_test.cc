@@ -59,6 +59,7 @@ TEST(Details, Workers) {
       {"GC(3)       Processed Buffers:  Min: 1, Avg:  2,5, Max: 4, Diff: 3, Sum: 5, Workers: 2",
        "worker_summary phase=processed_buffers min=1 average=2.5 max=4 diff=3 sum=5 workers=2"},
       {"GC(3) Using 2 workers of 8 for evacuation", "workers task=evacuate used=2 available=8"},
+      {"GC(3) Using 2 workers of 8 for evacuation  ", "workers task=evacuate used=2 available=8"},
       {"GC(3) Using 3 of 8 workers for concurrent marking", "workers task=concurrent_mark used=3 available=8"},
       {"GC(3) Using 4 Workers for Old Generation", "workers task=old_generation used=4 !available"},
       {"GC(3) Using 5 workers", "workers !task used=5"},
