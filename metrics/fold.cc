@@ -26,7 +26,7 @@ void Fold::handle(const Pause& pause) {
   if (counting() || stated_time(pause.at)) totals_.last_full_gc[trigger] = end;
 }
 
-void Fold::handle(const Memory& memory) {
+HeapFlow::Step Fold::take(const Memory& memory) {
   totals_.run.begun = true;
 #pragma GCC unroll 16
   for (std::size_t area = 0; area < kCount<Area>; ++area) {
@@ -40,6 +40,7 @@ void Fold::handle(const Memory& memory) {
   add(totals_.allocated, step.allocated);
   add(totals_.promoted, step.promoted);
   update(totals_.run.live, step.live);
+  return step;
 }
 
 void Fold::handle(const Concurrent& work) {

@@ -29,7 +29,7 @@ class Fold final : public SinkFor<Fold> {
   Fold(Totals& totals, HeapFlow& flow, const Reading& reading) : totals_(totals), flow_(flow), reading_(reading) {}
 
   void handle(const Pause& pause);
-  void handle(const Memory& memory);
+  void handle(const Memory& memory) { take(memory); }
   void handle(const Concurrent& work);
   void handle(const SubPhase& part);
   void handle(const WorkerSummary& summary);
@@ -47,6 +47,8 @@ class Fold final : public SinkFor<Fold> {
   void handle(const Loss& loss);
   void handle(const Detail& /*detail*/) {}
 
+  // The same as handle(), and it gives what was derived.
+  HeapFlow::Step take(const Memory& memory);
   void count_lines(std::int64_t lines) { add(totals_.lines, lines); }
 
  private:

@@ -10,16 +10,15 @@ class RecordingFold final : public SinkFor<RecordingFold> {
  public:
   // `history` may be null.
   RecordingFold(Totals& totals, HeapFlow& flow, const Reading& reading, History* history)
-      : fold_(totals, flow, reading), flow_(flow), jvm_(totals.run.identity), history_(history) {}
+      : fold_(totals, flow, reading), jvm_(totals.run.identity), history_(history) {}
 
   void handle(const Pause& pause) {
     if (history_ != nullptr) history_->add(pause, jvm_);
     fold_.handle(pause);
   }
   void handle(const Memory& memory) {
-    // On a copy: the fold advances the flow.
-    if (history_ != nullptr) history_->add(memory, HeapFlow(flow_).advance(memory), jvm_);
-    fold_.handle(memory);
+    const HeapFlow::Step step = fold_.take(memory);
+    if (history_ != nullptr) history_->add(memory, step, jvm_);
   }
   template <class Event>
   void handle(const Event& event) {
@@ -33,7 +32,6 @@ class RecordingFold final : public SinkFor<RecordingFold> {
 
  private:
   Fold fold_;
-  const HeapFlow& flow_;
   const Identity& jvm_;
   History* history_;
 };

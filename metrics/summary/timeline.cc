@@ -24,7 +24,7 @@ void drop_oldest(std::vector<Cell>& cells, std::size_t count) {
   std::fill(std::copy(rest, cells.end(), cells.begin()), cells.end(), Cell{});
 }
 
-void extend(std::optional<Level>& level, const std::optional<Level>& later) {
+inline void extend(std::optional<Level>& level, const std::optional<Level>& later) {
   if (!later) return;
   level = level ? Level{std::min(level->least, later->least), std::max(level->most, later->most), later->last} : later;
 }
@@ -89,8 +89,8 @@ Position Timeline::place(const Pause& pause) {
   return admit(stamp, previous_end, pause.duration);
 }
 
-// `lead` is how long the event lasted before its stamp.
-Position Timeline::admit(Position position, Position previous_end, Nanos lead) {
+[[gnu::noinline]] Position Timeline::admit_anew(Position position, Position previous_end, Nanos lead) {
+  selected_ = {};
   const bool first_stamp = !is_dated_ && axis_.clock() != Clock::none;
   if (first_stamp) {
     is_dated_ = true;
@@ -134,24 +134,20 @@ std::size_t Timeline::index_of(Position position) const {
   return std::min(static_cast<std::size_t>(std::max<Nanos>(position - origin_, 0) / width_), slots_.size() - 1);
 }
 
-Slot* Timeline::slot_at(Position position) { return holds(position) ? &slots_[index_of(position)] : nullptr; }
-
-Timeline::Quarter* Timeline::quarter_at(Position position) {
-  if (!holds(position)) return nullptr;
-  const Nanos length = reach() / static_cast<Nanos>(kQuarters);
-  std::size_t quarter = 0;
-  for (Position next = origin_ + length; position >= next && quarter + 1 < kQuarters; next += length) ++quarter;
-  return &quarters_[quarter];
+[[gnu::noinline]] bool Timeline::select_anew(Position position) {
+  if (!holds(position)) return false;
+  const std::size_t slot = index_of(position);
+  selected_ = {slot_begin(slot), slot_begin(slot + 1), slot, slot * kQuarters / slots_.size()};
+  return true;
 }
 
-void Timeline::note(Sign sign, Position position, Nanos duration) {
-  Quarter* quarter = quarter_at(position);
-  if (quarter == nullptr) return;
-  quarter->signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
+[[gnu::flatten]] void Timeline::note(Sign sign, Position position, Nanos duration) {
+  if (!select(position)) return;
+  quarters_[selected_.quarter].signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
 }
 
 void Timeline::note(Gauge gauge, Position position, Bytes size) {
-  if (Quarter* quarter = quarter_at(position)) extend(quarter->levels[gauge], Level{size, size, size});
+  if (select(position)) extend(quarters_[selected_.quarter].levels[gauge], Level{size, size, size});
 }
 
 bool Timeline::is_mostly_dated() const {

@@ -96,7 +96,7 @@ class Timeline {
   Position place(const Stamp& at);
   Position place(const Pause& pause);
   // Null where `position` has left a recent timeline.
-  Slot* slot_at(Position position);
+  Slot* slot_at(Position position) { return select(position) ? &slots_[selected_.slot] : nullptr; }
   void note(Sign sign, Position position, Nanos duration = 0);
   void note(Gauge gauge, Position position, Bytes size);
 
@@ -127,12 +127,28 @@ class Timeline {
     void merge(const Quarter& other);
   };
 
+  // The slot of the last event, which most of the next fall into as well.
+  struct Selection {
+    Position begin = 0;
+    Position end = 0;
+    std::size_t slot = 0;
+    std::size_t quarter = 0;
+
+    bool covers(Position position) const { return position >= begin && position < end; }
+  };
+
   Nanos reach() const { return width_ * std::ssize(slots_); }
   bool holds(Position position) const { return !empty() && (position >= origin_ || !has_slid_); }
   // Of the nearest slot.
   std::size_t index_of(Position position) const;
-  Quarter* quarter_at(Position position);
-  Position admit(Position position, Position previous_end, Nanos lead);
+  bool select(Position position) { return selected_.covers(position) || select_anew(position); }
+  bool select_anew(Position position);
+  // `lead` is how long the event lasted before its stamp.
+  Position admit(Position position, Position previous_end, Nanos lead) {
+    const bool has_room = is_dated_ && !run_is_new_ && selected_.covers(position);
+    return has_room ? position : admit_anew(position, previous_end, lead);
+  }
+  Position admit_anew(Position position, Position previous_end, Nanos lead);
   void make_room(Position position);
 
   Extent extent_;
@@ -146,6 +162,7 @@ class Timeline {
   bool has_slid_ = false;
   std::vector<Slot> slots_;  // allocated at the first event
   std::vector<Quarter> quarters_;
+  Selection selected_;
 };
 
 // The smaller of two sizes, where 0 is no reading.
