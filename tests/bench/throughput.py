@@ -115,21 +115,24 @@ def backlog(lab: Lab) -> None:
     """The agent is scraped while it reads a log that appears all at once."""
     path, pauses = logs.G1.tenfold(), 10 * logs.G1.pauses()
     once = gctail_on(path, pauses)
-    rates, scrapes, peaks = [], [], []
+    rates, shares, scrapes, peaks = [], [], [], []
     for run in range(ROUNDS):
         race([once], rounds=1)
         link = lab.folder / f"backlog-{run}.log"
         agent = lab.agent(link)
+        # The core of the one-shot read: on a shared host, two cores are not equally fast at one time.
+        os.sched_setaffinity(agent.popen.pid, {min(os.sched_getaffinity(0))})
         scraper = Scraper(agent)
         start = time.perf_counter()
         link.symlink_to(path)
         rates.append(path.stat().st_size / MEGABYTE / catch_up(scraper, pauses, start))
+        shares.append(rates[-1] / statistics.median(once.rates[-once.runs:]))
         scrapes += scraper.seconds
         peaks.append(resident_megabytes(agent))
         agent.stop()
-    rate = statistics.median(rates)
+    rate, share = statistics.median(rates), statistics.median(shares)
     report("backlog of 600 MB",
-           f"{rate:.0f} MB/s, {rate / once.rate:.0%} of one-shot; {max(peaks):.1f} MB resident")
+           f"{rate:.0f} MB/s, {share:.0%} of one-shot; {max(peaks):.1f} MB resident")
     report(f"{len(scrapes)} scrapes meanwhile",
            f"median {statistics.median(scrapes) * 1000:.1f} ms, worst {max(scrapes) * 1000:.1f} ms")
 
