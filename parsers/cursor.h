@@ -85,8 +85,16 @@ class Cursor {
   }
 
   [[gnu::always_inline]] bool read_integer(std::int64_t& value) {
-    if (done() || digit_at(at_) > 9) return false;
-    return read_more_digits(digit_at(at_), 1, value);
+    if (done() || digit_value(end_[at_]) > 9) return false;
+    std::uint64_t number = digit_value(end_[at_]);
+    std::ptrdiff_t next = at_ + 1;
+    for (; next != 0 && digit_value(end_[next]) <= 9; ++next) {
+      number = number * 10 + digit_value(end_[next]);
+      if (number > kMaxQuantity) return false;
+    }
+    value = static_cast<std::int64_t>(number);
+    at_ = next;
+    return true;
   }
   [[gnu::always_inline]] Optional<std::int64_t> integer() {
     std::int64_t value = 0;
@@ -108,20 +116,6 @@ class Cursor {
 
  private:
   Cursor(const char* end, std::ptrdiff_t at) : end_(end), at_(at) {}
-
-  std::uint64_t digit_at(std::ptrdiff_t at) const { return digit_value(end_[at]); }
-
-  // `number` is what the first `count` digits make.
-  [[gnu::always_inline]] bool read_more_digits(std::uint64_t number, std::ptrdiff_t count, std::int64_t& value) {
-    std::ptrdiff_t next = at_ + count;
-    for (; next != 0 && digit_at(next) <= 9; ++next) {
-      number = number * 10 + digit_at(next);
-      if (number > kMaxQuantity) return false;
-    }
-    value = static_cast<std::int64_t>(number);
-    at_ = next;
-    return true;
-  }
 
   static Figure decimal_in(std::string_view text, std::int64_t unit);
   static Figure duration_in(std::string_view text);

@@ -87,7 +87,8 @@ bool read_part(Line& line, Phase phase, bool nested) {
 }
 
 // JDK 8's forms.
-bool read_usual_detail(Line& line, Cursor rest, Phase phase, bool timed, bool nested) {
+bool read_usual_detail(Line& line, Phase phase, bool timed, bool nested) {
+  Cursor rest = look_ahead(line.rest);
   const Stamp& at = line.run.record.pause.at;
   if (timed) {
     const auto [usual, min, average, max, diff] = match<" Min: {ms.1}, Avg: {ms.1}, Max: {ms.1}, Diff: {ms.1}">(rest);
@@ -126,7 +127,7 @@ bool read_g1_detail(Line& line, std::size_t indent) {
   line.run.g1.list.reset();
   if (line.run.record.orphan) adopt_orphan(line);
   const bool nested = indent > kTopIndent;
-  if (!read_usual_detail(line, rest, phase, timed, nested)) read_any_detail(line, phase, timed, nested);
+  if (!read_usual_detail(line, phase, timed, nested)) read_any_detail(line, phase, timed, nested);
   return true;
 }
 
