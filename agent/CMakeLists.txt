@@ -4,7 +4,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 gctail_library(agent
-  line_parser.cc log.cc settings.cc
+  line_parser.cc settings.cc
   checkpoint/archive.cc checkpoint/format.cc checkpoint/store.cc
   daemon/event_loop.cc daemon/fleet_status.cc daemon/service.cc daemon/service_manager.cc
   fleet/admission.cc fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/input.cc fleet/jvm.cc fleet/naming.cc

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "agent/log.h"
+#include "base/log.h"
 #include "exporters/prometheus/exposition.h"
 
 namespace gctail {

@@ -3,13 +3,13 @@
 
 #include "agent/command_line.h"
 #include "agent/daemon/event_loop.h"
-#include "agent/log.h"
 #include "agent/one_shot/commands.h"
 #include "agent/one_shot/report_command.h"
 #include "agent/settings.h"
+#include "base/log.h"
+#include "base/text.h"
 #include "config/error.h"
 #include "exporters/http/server.h"
-#include "exporters/text.h"
 
 namespace gctail {
 namespace {

@@ -1,15 +1,15 @@
 # What is installed beside the binary, and CPack's .deb and tarball.
 
 set(data "${CMAKE_INSTALL_DATADIR}")
-install(FILES packaging/completion/gctail.bash DESTINATION "${data}/bash-completion/completions" RENAME gctail)
+install(FILES deploy/packaging/completion/gctail.bash DESTINATION "${data}/bash-completion/completions" RENAME gctail)
 install(DIRECTORY deploy/prometheus deploy/grafana DESTINATION "${data}/gctail")
 install(FILES systemd/gctail.yml DESTINATION "${data}/gctail")
-install(FILES LICENSE packaging/NOTICE config/gctail.example.yml DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES LICENSE deploy/packaging/NOTICE config/gctail.example.yml DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 # The notices of the libraries that are compiled in, as Debian ships them for the versions in use.
 set(licences "${CMAKE_INSTALL_DOCDIR}/licenses")
-foreach(package IN ITEMS libssl-dev libyaml-cpp-dev libcli11-dev prometheus-cpp-dev)
+foreach(package IN ITEMS libssl-dev libyaml-cpp-dev libcli11-dev libfmt-dev libutfcpp-dev prometheus-cpp-dev)
   string(REGEX REPLACE "-dev$" "" library "${package}")
   install(FILES "/usr/share/doc/${package}/copyright" DESTINATION "${licences}" RENAME "${library}" OPTIONAL)
 endforeach()
@@ -36,6 +36,6 @@ dashboard. The service is neither enabled nor started by the installation.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS procps) # /bin/kill, for the service's reload
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA conffiles postinst prerm postrm)
-list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND "${PROJECT_SOURCE_DIR}/packaging/debian/")
+list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND "${PROJECT_SOURCE_DIR}/deploy/packaging/debian/")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

@@ -5,4 +5,4 @@ find_library(YAML_CPP_ARCHIVE NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 gctail_library(config
   config.cc listen_address.cc loader.cc quantities.cc rules.cc setting.cc text.cc validate.cc yaml_tree.cc)
 target_include_directories(gctail_config SYSTEM PRIVATE "${YAML_CPP_HEADERS}")
-target_link_libraries(gctail_config PRIVATE "${YAML_CPP_ARCHIVE}")
+target_link_libraries(gctail_config PUBLIC gctail_base PRIVATE "${YAML_CPP_ARCHIVE}")

@@ -1,8 +1,8 @@
 find_package(prometheus-cpp CONFIG REQUIRED)
 
-gctail_library(exporters event_json.cc json_writer.cc text.cc prometheus/agent_families.cc prometheus/exposition.cc
+gctail_library(exporters events/event_json.cc prometheus/agent_families.cc prometheus/exposition.cc
                prometheus/jvm_families.cc prometheus/samples.cc prometheus/text_format.cc)
-target_link_libraries(gctail_exporters PUBLIC gctail_metrics PRIVATE prometheus-cpp::core)
+target_link_libraries(gctail_exporters PUBLIC gctail_analysis PRIVATE prometheus-cpp::core)
 target_compile_definitions(gctail_exporters PRIVATE GCTAIL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(http)

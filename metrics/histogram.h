@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/units.h"
+#include "base/units.h"
 
 namespace gctail {
 

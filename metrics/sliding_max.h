@@ -1,8 +1,8 @@
 // The largest value of a recent window. Reading resets nothing, so every scraper sees the same worst pause.
 #pragma once
 
-#include "model/bounded.h"
-#include "model/units.h"
+#include "base/bounded.h"
+#include "base/units.h"
 
 namespace gctail {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/units.h"
+#include "base/units.h"
 
 namespace gctail {
 

@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
+#include "base/bounded.h"
 #include "metrics/histogram.h"
 #include "metrics/sliding_max.h"
 #include "metrics/tally.h"
-#include "model/bounded.h"
 #include "model/events.h"
 
 namespace gctail {

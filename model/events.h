@@ -11,8 +11,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/units.h"
 #include "model/term.h"
-#include "model/units.h"
 #include "model/vocabulary.h"
 
 namespace gctail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "model/words.h"
+#include "base/swar.h"
 
 namespace gctail {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <optional>
 
-#include "model/units.h"
-#include "parsers/cursor.h"
+#include "base/cursor.h"
+#include "base/units.h"
 #include "parsers/form.h"
 
 namespace gctail {

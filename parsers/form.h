@@ -19,9 +19,9 @@
 #include <tuple>
 #include <utility>
 
-#include "model/units.h"
-#include "model/words.h"
-#include "parsers/cursor.h"
+#include "base/cursor.h"
+#include "base/swar.h"
+#include "base/units.h"
 
 namespace gctail {
 

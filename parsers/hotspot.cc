@@ -1,6 +1,6 @@
 #include "parsers/hotspot.h"
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 namespace gctail {
 namespace {

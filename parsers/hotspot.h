@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include "base/units.h"
 #include "model/term.h"
-#include "model/units.h"
 
 namespace gctail {
 

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "model/bounded.h"
-#include "parsers/cursor.h"
+#include "base/bounded.h"
+#include "base/cursor.h"
 
 namespace gctail {
 

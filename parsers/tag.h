@@ -11,7 +11,7 @@
 #include <optional>
 #include <string_view>
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 #include "parsers/form.h"
 
 namespace gctail {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 namespace gctail {
 

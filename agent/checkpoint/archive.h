@@ -13,9 +13,9 @@
 #include <string_view>
 #include <utility>
 
-#include "exporters/json_writer.h"
-#include "model/bounded.h"
-#include "model/optional.h"
+#include "base/bounded.h"
+#include "base/json_writer.h"
+#include "base/optional.h"
 #include "model/term.h"
 
 namespace gctail::checkpoint {

@@ -5,7 +5,7 @@
 #include <boost/json/parse.hpp>
 
 #include "agent/checkpoint/archive.h"
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 namespace gctail::checkpoint {
 namespace {

@@ -9,12 +9,12 @@
 #include "metrics/heap_flow.h"
 #include "metrics/totals.h"
 #include "parsers/log_parser.h"
-#include "tail/follower_state.h"
+#include "tail/follow/follower_state.h"
 
 namespace gctail {
 
 // One writer's lines within a family of files.
-struct Stream {
+struct StreamRecord {
   std::size_t number = 0;
   bool in_history = false;
   LogParser parser;
@@ -43,7 +43,7 @@ struct OpenPause {
 struct LogRecord {
   std::string family;
   std::optional<tail::FollowerState> position;  // empty for standard input
-  std::vector<Stream> streams;
+  std::vector<StreamRecord> streams;
   std::optional<OpenPause> open_pause;
 
   template <class Archive>
@@ -106,7 +106,7 @@ struct DormantLog {
   Nanos modified = 0;
   std::optional<tail::FollowerState> position;  // empty where it was never opened: all of it is history
   std::optional<Identity> identity;
-  std::vector<Stream> streams;  // only where it stopped in the middle of a pause
+  std::vector<StreamRecord> streams;  // only where it stopped in the middle of a pause
 
   template <class Archive>
   void fields(Archive& archive) {

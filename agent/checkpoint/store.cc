@@ -10,9 +10,9 @@
 #include <system_error>
 
 #include "agent/checkpoint/format.h"
-#include "agent/log.h"
+#include "base/log.h"
+#include "base/text.h"
 #include "config/error.h"
-#include "exporters/text.h"
 
 namespace gctail::checkpoint {
 namespace {
@@ -26,7 +26,7 @@ void require(bool succeeded, const char* step) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), step);
 }
 
-tail::FileId id_of(const tail::Descriptor& file) { return file.info().value_or(tail::FileInfo{}).id; }
+FileId id_of(const Descriptor& file) { return file.info().value_or(FileInfo{}).id; }
 
 }  // namespace
 
@@ -44,7 +44,7 @@ void Store::lock() {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
   if (error) throw std::system_error(error, "creating the folder");
-  tail::Descriptor folder(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  Descriptor folder(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   require(static_cast<bool>(folder), "opening the folder");
   if (locked_folder_ && id_of(locked_folder_) == id_of(folder)) return;
   // Some network filesystems cannot lock a folder, and a checkpoint without a lock is better than none.
@@ -66,9 +66,9 @@ FleetRecord Store::load() {
 }
 
 std::string Store::read() const {
-  const tail::Descriptor file = tail::open_without_blocking(path_of(kFile));
+  const Descriptor file = open_without_blocking(path_of(kFile));
   require(static_cast<bool>(file), "opening it");
-  const Bytes size = file.info().value_or(tail::FileInfo{}).size;
+  const Bytes size = file.info().value_or(FileInfo{}).size;
   if (size > kMaxFileSize) throw std::runtime_error("it is too large to be a checkpoint");
   std::string text(size, '\0');
   require(file.read_at(0, text) == size, "reading it");
@@ -94,7 +94,7 @@ void Store::write(std::string_view text) {
   lock();  // again, since the folder may have been missing or replaced
   const std::string temporary = path_of(kTemporaryFile);
   unlink(temporary.c_str());
-  const tail::Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   require(static_cast<bool>(file), "creating the file");
   while (!text.empty()) {
     const ssize_t written = ::write(file.number(), text.data(), text.size());

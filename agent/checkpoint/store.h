@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "agent/checkpoint/records.h"
-#include "tail/posix.h"
+#include "base/files.h"
 
 namespace gctail::checkpoint {
 
@@ -30,7 +30,7 @@ class Store {
   std::string path_of(std::string_view name) const { return folder_ + '/' + std::string(name); }
 
   std::string folder_;
-  tail::Descriptor locked_folder_;
+  Descriptor locked_folder_;
   std::string last_failure_;
   std::int64_t failures_ = 0;
 };

@@ -13,7 +13,7 @@
 
 #include "agent/daemon/service.h"
 #include "agent/daemon/service_manager.h"
-#include "agent/log.h"
+#include "base/log.h"
 #include "exporters/http/server.h"
 
 namespace gctail {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "agent/clock.h"
-#include "tail/posix.h"
+#include "base/clock.h"
+#include "base/files.h"
 
 namespace gctail {
 namespace {
@@ -35,8 +35,8 @@ status::JvmStatus status_of(const Jvm& jvm, Nanos now) {
 }  // namespace
 
 status::FleetStatus status_of(const Fleet& fleet) {
-  status::FleetStatus status{.metrics_path = fleet.config().web.telemetry_path, .now = tail::wall_clock()};
-  const Nanos now = steady_now();
+  status::FleetStatus status{.metrics_path = fleet.config().web.telemetry_path, .now = system_clock().wall()};
+  const Nanos now = system_clock().steady();
   for (const auto& source : fleet.sources()) {
     for (const auto& jvm : source->jvms()) status.jvms.push_back(status_of(*jvm, now));
     if (!source->problem().empty()) {

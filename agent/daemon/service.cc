@@ -1,9 +1,9 @@
 #include "agent/daemon/service.h"
 
-#include "agent/clock.h"
 #include "agent/daemon/fleet_status.h"
-#include "agent/log.h"
 #include "agent/settings.h"
+#include "base/clock.h"
+#include "base/log.h"
 #include "config/error.h"
 
 namespace gctail {
@@ -45,7 +45,7 @@ std::string Service::metrics_page() {
   save();
   ++scrapes_;
 
-  const Nanos now = steady_now();
+  const Nanos now = system_clock().steady();
   std::vector<JvmView> views;
   for (const Jvm* jvm : fleet_.exported_jvms(now)) views.push_back(jvm->view(now));
   AgentState agent = fleet_.state();
@@ -93,12 +93,12 @@ void Service::reload() {
 
 void Service::save() {
   if (!store_ || !fleet_.has_unsaved_changes()) return;
-  last_save_ = steady_now();
+  last_save_ = system_clock().steady();
   if (store_->save(fleet_.checkpoint())) fleet_.mark_saved();
 }
 
 void Service::save_if_due() {
-  if (steady_now() - last_save_ >= fleet_.config().state.interval.count()) save();
+  if (system_clock().steady() - last_save_ >= fleet_.config().state.interval.count()) save();
 }
 
 }  // namespace gctail

@@ -9,9 +9,9 @@
 #include <cstring>
 #include <string>
 
-#include "agent/log.h"
-#include "parsers/cursor.h"
-#include "tail/posix.h"
+#include "base/cursor.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace gctail::service_manager {
 namespace {
@@ -28,7 +28,7 @@ void notify(std::string_view message) {
   path.copy(address.sun_path, path.size());
   if (path[0] == '@') address.sun_path[0] = '\0';  // the abstract namespace
 
-  const tail::Descriptor sender(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+  const Descriptor sender(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
   const auto length = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + path.size());
   if (sendto(sender.number(), message.data(), message.size(), MSG_NOSIGNAL, reinterpret_cast<sockaddr*>(&address),
              length) < 0) {

@@ -4,12 +4,12 @@
 
 #include "agent/fleet/jvm.h"
 #include "agent/fleet/probe.h"
-#include "tail/posix.h"
+#include "base/files.h"
 
 namespace gctail {
 
 Nanos birth_of(const tail::Match& match) {
-  const auto info = tail::info_of(match.family_path);
+  const auto info = info_of(match.family_path);
   return info && info->id.born != 0 ? info->id.born : match.modified;
 }
 
@@ -63,7 +63,7 @@ Admission::Known Admission::known_as(const std::string& path) {
       for (const auto& log : jvm->logs()) note_files(log->position(), Known::being_read);
     }
   }
-  const auto info = tail::info_of(path);
+  const auto info = info_of(path);
   const auto found = info ? known_files_->find({info->id.inode, info->id.born}) : known_files_->end();
   return found == known_files_->end() ? Known::no : found->second;
 }

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "agent/fleet/roster.h"
-#include "tail/follower.h"
-#include "tail/pattern.h"
+#include "tail/find/pattern.h"
+#include "tail/follow/follower.h"
 
 namespace gctail {
 

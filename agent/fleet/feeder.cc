@@ -7,12 +7,13 @@
 
 namespace gctail {
 
-Feeder::Feeder(std::vector<Stream>& streams, const Destination& destination, Freshness freshness)
+Feeder::Feeder(std::vector<StreamRecord>& streams, const Destination& destination, Freshness freshness)
     : streams_(streams), destination_(destination), freshness_(freshness), reading_{.now = destination.now} {}
 
 void Feeder::on_origin(const tail::Origin& origin) {
-  const auto found = std::ranges::find(streams_, origin.stream, &Stream::number);
-  Stream& stream = found != streams_.end() ? *found : streams_.emplace_back(Stream{.number = origin.stream});
+  const auto found = std::ranges::find(streams_, origin.stream, &StreamRecord::number);
+  StreamRecord& stream =
+      found != streams_.end() ? *found : streams_.emplace_back(StreamRecord{.number = origin.stream});
   reading_.written_by = origin.written_by;
   select(stream);
   if (stream.in_history == origin.history) return;
@@ -39,7 +40,7 @@ void Feeder::on_seam(bool bytes_lost) {
 }
 
 void Feeder::on_stream_end(std::size_t number) {
-  const auto found = std::ranges::find(streams_, number, &Stream::number);
+  const auto found = std::ranges::find(streams_, number, &StreamRecord::number);
   if (found == streams_.end()) return;
   select(*found);
   found->parser.flush(*sink_);
@@ -48,13 +49,13 @@ void Feeder::on_stream_end(std::size_t number) {
 
 void Feeder::flush(Optional<Nanos> written_by) {
   reading_.written_by = written_by;
-  for (Stream& stream : streams_) {
+  for (StreamRecord& stream : streams_) {
     select(stream);
     stream.parser.flush(*sink_);
   }
 }
 
-void Feeder::select(Stream& stream) {
+void Feeder::select(StreamRecord& stream) {
   settle_line_count();
   stream_ = &stream;
   reading_.freshness = stream.in_history ? Freshness::history : freshness_;

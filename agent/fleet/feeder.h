@@ -6,8 +6,8 @@
 
 #include "agent/checkpoint/records.h"
 #include "agent/log_role.h"
-#include "metrics/summary/recording_fold.h"
-#include "tail/follow_sink.h"
+#include "analysis/recording_fold.h"
+#include "tail/follow/follow_sink.h"
 
 namespace gctail {
 
@@ -22,7 +22,7 @@ struct Destination {
 class Feeder final : public tail::FollowSink {
  public:
   // `freshness` is that of the lines that are not history.
-  Feeder(std::vector<Stream>& streams, const Destination& destination, Freshness freshness);
+  Feeder(std::vector<StreamRecord>& streams, const Destination& destination, Freshness freshness);
   Feeder(const Feeder&) = delete;
   Feeder& operator=(const Feeder&) = delete;
   ~Feeder() override { settle_line_count(); }
@@ -40,15 +40,15 @@ class Feeder final : public tail::FollowSink {
   bool was_fed() const { return stream_ != nullptr; }
 
  private:
-  void select(Stream& stream);
+  void select(StreamRecord& stream);
   void settle_line_count();
 
-  std::vector<Stream>& streams_;
+  std::vector<StreamRecord>& streams_;
   const Destination& destination_;
   Freshness freshness_;
   Reading reading_;
 
-  Stream* stream_ = nullptr;
+  StreamRecord* stream_ = nullptr;
   std::optional<RecordingFold> fold_;
   std::optional<RoleFilter> filter_;
   EventSink* sink_ = nullptr;

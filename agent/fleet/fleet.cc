@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "agent/checkpoint/format.h"
-#include "agent/clock.h"
-#include "agent/log.h"
 #include "agent/settings.h"
+#include "base/clock.h"
+#include "base/log.h"
 
 namespace gctail {
 namespace {
@@ -89,7 +89,7 @@ void Fleet::arrange(const std::vector<SourceRecord>& known, Jvms orphans) {
 }
 
 void Fleet::scan(bool only_if_wanted) {
-  const Nanos start = steady_now();
+  const Nanos start = system_clock().steady();
   const bool has_room = roster_.runnable.empty() && std::ranges::any_of(sources_, &Source::left_files_waiting);
   if (start < next_scan_ && !has_room) return;
   Jvms none;
@@ -99,14 +99,14 @@ void Fleet::scan(bool only_if_wanted) {
     source->scan(none);
     scanned = true;
   }
-  const Nanos end = steady_now();
+  const Nanos end = system_clock().steady();
   if (scanned) next_scan_ = end + std::min((end - start) * kScanRest, 5 * kSecond);
 }
 
 void Fleet::on_inotify() { roster_.watcher.dispatch(); }
 
 void Fleet::on_timer() {
-  const Nanos now = steady_now();
+  const Nanos now = system_clock().steady();
   std::size_t index = 0;
   const std::size_t count = std::max<std::size_t>(roster_.labels_in_use.size(), 1);
   const std::size_t first = next_thorough_check_ % count;
@@ -117,7 +117,7 @@ void Fleet::on_timer() {
 }
 
 void Fleet::look_everywhere() {
-  for_each_jvm([now = steady_now()](Jvm& jvm) { jvm.check(now, true); });
+  for_each_jvm([now = system_clock().steady()](Jvm& jvm) { jvm.check(now, true); });
   next_scan_ = 0;
   scan_is_due_ = true;
 }
@@ -129,8 +129,8 @@ void Fleet::on_standard_input() {
 bool Fleet::reads_standard_input() const { return standard_input_ != nullptr && standard_input_->view(0).source.up; }
 
 bool Fleet::work(Nanos slice) {
-  const Nanos start = steady_now();
-  for (Nanos now = start; !roster_.runnable.empty() && now - start <= slice; now = steady_now()) {
+  const Nanos start = system_clock().steady();
+  for (Nanos now = start; !roster_.runnable.empty() && now - start <= slice; now = system_clock().steady()) {
     Jvm* jvm = roster_.runnable.front();
     roster_.runnable.pop_front();
     jvm->take_turn(now);
@@ -141,7 +141,7 @@ bool Fleet::work(Nanos slice) {
 }
 
 void Fleet::flush() {
-  for_each_jvm([now = steady_now()](Jvm& jvm) { jvm.flush(now); });
+  for_each_jvm([now = system_clock().steady()](Jvm& jvm) { jvm.flush(now); });
 }
 
 bool Fleet::is_ready() {

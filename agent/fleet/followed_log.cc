@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "agent/fleet/naming.h"
-#include "agent/log.h"
-#include "tail/posix.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace gctail {
 namespace {
@@ -52,7 +53,7 @@ FollowedLog::~FollowedLog() {
 
 bool FollowedLog::is_present() const {
   if (status().has_live_file || has_living_writer_) return true;
-  return status().exists && status().modified > tail::wall_clock() - kRotationAllowance;
+  return status().exists && status().modified > system_clock().wall() - kRotationAllowance;
 }
 
 bool FollowedLog::poll(const Destination& destination) {
@@ -114,7 +115,7 @@ void FollowedLog::note_unannounced_read() {
 }
 
 void FollowedLog::note_open_pause(const Destination& destination) {
-  const auto in_pause = [&](const Stream& stream) {
+  const auto in_pause = [&](const StreamRecord& stream) {
     return stream.number < tail::kMaxStreams && stream.parser.in_pause(input_->unfinished_line(stream.number));
   };
   if (std::ranges::none_of(streams_, in_pause)) {

@@ -62,7 +62,7 @@ class FollowedLog final : private Watcher::Listener {
   std::string family_;
   std::string resolved_family_;
   std::unique_ptr<Input> input_;
-  std::vector<Stream> streams_;
+  std::vector<StreamRecord> streams_;
   std::optional<OpenPause> open_pause_;
   std::function<void()> wake_;
 

@@ -7,8 +7,9 @@
 #include <cerrno>
 #include <cstring>
 
-#include "tail/framer.h"
-#include "tail/posix.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "tail/frame/framer.h"
 
 namespace gctail {
 namespace {
@@ -47,7 +48,7 @@ class StandardInput final : public Input {
     if (size < 0 && (errno == EAGAIN || errno == EINTR)) return false;
     const std::string cause = size < 0 ? "cannot read standard input: " + std::string(std::strerror(errno)) : "";
 
-    status_.modified = tail::wall_clock();
+    status_.modified = system_clock().wall();
     sink.on_origin({.written_by = *status_.modified});
     if (size > 0) {
       framer_.feed({buffer.data(), static_cast<std::size_t>(size)}, sink);

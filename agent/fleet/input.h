@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tail/follower.h"
+#include "tail/follow/follower.h"
 
 namespace gctail {
 

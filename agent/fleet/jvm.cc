@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/log.h"
 #include "agent/settings.h"
-#include "tail/posix.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace gctail {
 
@@ -167,7 +168,7 @@ bool Jvm::has_expired(Nanos now, bool stands_in) const {
   if (logs_.empty() || limits.idle_timeout == config::Duration::zero()) return false;
   const tail::FollowStatus& status = logs_.front()->status();
   return status.lag_bytes == 0 && status.modified &&
-         tail::wall_clock() - *status.modified >= limits.idle_timeout.count();
+         system_clock().wall() - *status.modified >= limits.idle_timeout.count();
 }
 
 JvmView Jvm::view(Nanos now) const {

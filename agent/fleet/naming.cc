@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "agent/fleet/input.h"
-#include "exporters/text.h"
-#include "tail/family.h"
-#include "tail/stem.h"
+#include "base/text.h"
+#include "tail/find/family.h"
+#include "tail/find/stem.h"
 #include "tail/text.h"
 
 namespace gctail {

@@ -9,7 +9,7 @@
 #include "agent/checkpoint/records.h"
 #include "config/config.h"
 #include "exporters/prometheus/exposition.h"
-#include "tail/pattern.h"
+#include "tail/find/pattern.h"
 
 namespace gctail {
 

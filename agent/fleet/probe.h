@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "agent/checkpoint/records.h"
-#include "tail/follower.h"
+#include "tail/follow/follower.h"
 
 namespace gctail {
 

@@ -5,8 +5,9 @@
 #include <set>
 #include <utility>
 
-#include "agent/log.h"
-#include "tail/posix.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace gctail {
 namespace {
@@ -130,7 +131,7 @@ void Source::note_truncation(const tail::Pattern::Expansion& found) {
   if (found.truncated && !found.matches.empty()) {
     record_.horizon = std::max(record_.horizon, found.matches.front().modified);
   }
-  if (skips_history_ && !found.problem.empty()) record_.horizon = tail::wall_clock();
+  if (skips_history_ && !found.problem.empty()) record_.horizon = system_clock().wall();
 }
 
 // A file with labels of its own cannot: it has no series until it shows a GC line.

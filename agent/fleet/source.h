@@ -11,7 +11,7 @@
 
 #include "agent/fleet/admission.h"
 #include "agent/fleet/jvm.h"
-#include "tail/pattern.h"
+#include "tail/find/pattern.h"
 
 namespace gctail {
 

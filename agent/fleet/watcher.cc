@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "agent/log.h"
+#include "base/log.h"
 
 namespace gctail {
 namespace {

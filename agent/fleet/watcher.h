@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tail/posix.h"
+#include "base/files.h"
 
 struct inotify_event;
 
@@ -59,7 +59,7 @@ class Watcher {
   int add_watch(Listener& listener, const std::string& path);
   void deliver(const inotify_event& event);
 
-  tail::Descriptor inotify_;
+  Descriptor inotify_;
   std::unordered_map<int, std::vector<Listener*>> listeners_;
   bool reported_failure_ = false;
   bool reported_overflow_ = false;

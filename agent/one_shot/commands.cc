@@ -1,12 +1,12 @@
 #include "agent/one_shot/commands.h"
 
 #include "agent/fleet/naming.h"
-#include "agent/log.h"
 #include "agent/one_shot/log_set.h"
 #include "agent/one_shot/output.h"
 #include "agent/settings.h"
-#include "exporters/event_json.h"
-#include "exporters/text.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "exporters/events/event_json.h"
 #include "metrics/fold.h"
 
 namespace gctail {

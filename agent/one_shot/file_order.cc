@@ -6,9 +6,9 @@
 #include <optional>
 #include <tuple>
 
-#include "agent/log.h"
 #include "agent/one_shot/file_reader.h"
-#include "tail/posix.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace gctail {
 namespace {
@@ -19,7 +19,7 @@ constexpr Scale kScales[] = {&Stamp::time, &Stamp::uptime, &Stamp::gc_id};  // b
 // What a file's events say about its place.
 struct Survey final : SinkFor<Survey> {
   std::string file;
-  tail::FileInfo info;
+  FileInfo info;
   Stamp first;
   Stamp last;
   std::int64_t events = 0;
@@ -141,8 +141,8 @@ FileOrder order_files(const std::vector<std::string>& files, std::size_t max_lin
   std::vector<Survey> surveys;
   std::vector<std::size_t> unplaced;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    const auto info = files[i] == "-" ? std::nullopt : tail::info_of(files[i]);
-    if (!info || info->type != tail::FileType::regular) {
+    const auto info = files[i] == "-" ? std::nullopt : info_of(files[i]);
+    if (!info || info->type != FileType::regular) {
       unplaced.push_back(i);
       continue;
     }

@@ -1,7 +1,7 @@
 #include "agent/one_shot/file_reader.h"
 
 #include "agent/line_parser.h"
-#include "tail/whole_file.h"
+#include "tail/frame/whole_file.h"
 
 namespace gctail {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "parsers/log_parser.h"
-#include "tail/line_sink.h"
+#include "tail/frame/line_sink.h"
 
 namespace gctail {
 

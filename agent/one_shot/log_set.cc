@@ -1,8 +1,8 @@
 #include "agent/one_shot/log_set.h"
 
-#include "agent/log.h"
 #include "agent/log_role.h"
 #include "agent/one_shot/file_order.h"
+#include "base/log.h"
 
 namespace gctail {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "agent/log.h"
+#include "base/log.h"
 
 namespace gctail {
 

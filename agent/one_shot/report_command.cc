@@ -7,12 +7,12 @@
 #include <cstdlib>
 #include <optional>
 
-#include "agent/clock.h"
 #include "agent/one_shot/log_set.h"
 #include "agent/one_shot/output.h"
+#include "base/clock.h"
+#include "base/files.h"
 #include "exporters/report/report.h"
 #include "exporters/report/words.h"
-#include "tail/posix.h"
 
 namespace gctail {
 namespace {
@@ -31,8 +31,8 @@ bool wants_colour() {
 Optional<Bytes> total_size(const std::vector<std::string>& files) {
   Bytes total = 0;
   for (const std::string& file : files) {
-    const auto info = file == "-" ? std::nullopt : tail::info_of(file);
-    if (!info || info->type != tail::FileType::regular) return std::nullopt;
+    const auto info = file == "-" ? std::nullopt : info_of(file);
+    if (!info || info->type != FileType::regular) return std::nullopt;
     total += info->size;
   }
   return total;
@@ -46,8 +46,8 @@ class ProgressLine {
 
   void advance(Bytes bytes) {
     done_ += bytes;
-    if (!on_terminal_ || steady_now() < next_) return;
-    next_ = steady_now() + 100 * kMillisecond;
+    if (!on_terminal_ || system_clock().steady() < next_) return;
+    next_ = system_clock().steady() + 100 * kMillisecond;
     std::string text = "Read " + report::size_text(done_);
     if (total_) text += " of " + report::size_text(std::max(*total_, done_));
     std::fprintf(stderr, "\x1b[K%s\r", text.c_str());
@@ -62,7 +62,7 @@ class ProgressLine {
   Optional<Bytes> total_;
   Bytes done_ = 0;
   bool on_terminal_ = is_terminal(STDERR_FILENO);
-  Nanos next_ = steady_now() + 500 * kMillisecond;
+  Nanos next_ = system_clock().steady() + 500 * kMillisecond;
   bool shown_ = false;
 };
 

@@ -21,7 +21,7 @@ Connection::Connection(int socket, std::string peer, Service& service) : service
 
 void Connection::enter(State state) {
   state_ = state;
-  idle_since_ = Clock::now();
+  idle_since_ = SteadyClock::now();
   deadline_ = idle_since_ + service_.request_timeout * (state == State::idle ? kIdleTimeouts : 1);
 }
 
@@ -92,7 +92,7 @@ std::optional<Wait> Connection::write() {
       channel_->write(sent_ < head.size() ? head.substr(sent_) : body.substr(sent_ - head.size()));
   if (transfer.bytes == 0) return transfer.wait;
   sent_ += transfer.bytes;
-  idle_since_ = Clock::now();
+  idle_since_ = SteadyClock::now();
   if (sent_ < held_bytes()) return std::nullopt;
 
   reply_.reset();

@@ -18,7 +18,7 @@
 
 namespace gctail::http {
 
-using Clock = std::chrono::steady_clock;
+using SteadyClock = std::chrono::steady_clock;
 
 // What all connections share.
 struct Service {
@@ -26,7 +26,7 @@ struct Service {
   std::function<bool()> has_room;  // for another response
   ThrottledWarnings warn;
   Security& security;
-  Clock::duration request_timeout;
+  SteadyClock::duration request_timeout;
   bool stopping = false;
 };
 
@@ -36,9 +36,9 @@ class Connection {
 
   Wait advance();
 
-  Clock::time_point deadline() const { return deadline_; }
+  SteadyClock::time_point deadline() const { return deadline_; }
   // Trickling a request does not renew this; reading a response does.
-  Clock::time_point idle_since() const { return idle_since_; }
+  SteadyClock::time_point idle_since() const { return idle_since_; }
   std::size_t held_bytes() const { return reply_ ? reply_->head.size() + reply_->body.size() : 0; }
   bool in_flight() const { return state_ == State::answering || state_ == State::writing; }
 
@@ -64,8 +64,8 @@ class Connection {
   std::optional<Reply> reply_;
   std::size_t sent_ = 0;
   State state_ = State::reading;
-  Clock::time_point idle_since_;
-  Clock::time_point deadline_;
+  SteadyClock::time_point idle_since_;
+  SteadyClock::time_point deadline_;
 };
 
 }  // namespace gctail::http

@@ -67,7 +67,7 @@ struct Client {
         connection(socket.native_handle(), std::move(peer), service) {}
 
   // A socket that can take more has not stalled, however long the loop was busy elsewhere.
-  bool stalled(Clock::time_point now) {
+  bool stalled(SteadyClock::time_point now) {
     pollfd query{.fd = socket.native_handle(), .events = POLLOUT};
     return now - connection.idle_since() > kStall && (connection.held_bytes() == 0 || ::poll(&query, 1, 0) == 0);
   }
@@ -145,7 +145,7 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
   // Out of descriptors, most likely. The connection stays in the kernel's queue, and a stalled one makes way for it.
   void back_off(const error_code& error) {
     service_.warn("cannot accept a connection", error.message());
-    if (const auto idlest = find_idlest(); idlest && idlest->stalled(Clock::now())) drop(idlest);
+    if (const auto idlest = find_idlest(); idlest && idlest->stalled(SteadyClock::now())) drop(idlest);
     back_off_.expires_after(kAcceptBackOff);
     back_off_.async_wait(call(&Listener::await_client));
   }
@@ -164,9 +164,9 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
 
   // A response that is being read goes last, and before it a request that waits for the server.
   ClientPointer find_idlest() const {
-    const auto now = Clock::now();
+    const auto now = SteadyClock::now();
     ClientPointer idlest;
-    std::pair<int, Clock::time_point> lowest;
+    std::pair<int, SteadyClock::time_point> lowest;
     for (const ClientPointer& client : clients_) {
       const bool flowing = client->connection.held_bytes() > 0 && !client->stalled(now);
       const std::pair rank(flowing ? 2 : client->parked ? 1 : 0, client->connection.idle_since());
@@ -185,7 +185,7 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
       return bytes;
     };
     if (held() < kResponseBudget) return true;
-    std::erase_if(clients_, [now = Clock::now()](const ClientPointer& client) {
+    std::erase_if(clients_, [now = SteadyClock::now()](const ClientPointer& client) {
       return client->connection.held_bytes() > 0 && client->stalled(now);
     });
     return held() < kResponseBudget;
@@ -194,7 +194,7 @@ class Server::Listener : public std::enable_shared_from_this<Listener> {
   void drop(const ClientPointer& client) { std::erase(clients_, client); }
 
   void expire(const ClientPointer& client) {
-    if (client->connection.deadline() <= Clock::now()) drop(client);
+    if (client->connection.deadline() <= SteadyClock::now()) drop(client);
   }
 
   void advance(const ClientPointer& client) {

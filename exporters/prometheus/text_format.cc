@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "exporters/text.h"
+#include "base/text.h"
 
 namespace gctail {
 namespace {

@@ -17,7 +17,7 @@ bool lacks_pauses(const Subject& subject) { return !subject.totals.can_see_pause
 bool lacks_stamps(const Subject& subject) { return !subject.timeline.empty() && !subject.timeline.is_mostly_dated(); }
 
 bool lacks_dates(const Subject& subject) {
-  return !lacks_stamps(subject) && subject.timeline.axis().clock() == Clock::uptime;
+  return !lacks_stamps(subject) && subject.timeline.axis().clock() == TimeBasis::uptime;
 }
 
 bool lacks_heap_max(const Subject& subject) {

@@ -16,10 +16,10 @@ enum class Scale : std::uint8_t { linear, logarithmic };
 
 std::string_view clock_text(const Axis& axis) {
   switch (axis.clock()) {
-    case Clock::wall: return axis.zone_unknown() ? "local time" : "UTC";
-    case Clock::uptime: return "uptime";
-    case Clock::elapsed: return "time, runs end to end";
-    case Clock::none: break;
+    case TimeBasis::wall: return axis.zone_unknown() ? "local time" : "UTC";
+    case TimeBasis::uptime: return "uptime";
+    case TimeBasis::elapsed: return "time, runs end to end";
+    case TimeBasis::none: break;
   }
   return "pause number";
 }
@@ -114,7 +114,7 @@ class Chart {
 };
 
 std::string slot_text(const Timeline& timeline) {
-  if (timeline.axis().clock() != Clock::none) return "each " + duration_text(timeline.slot_width());
+  if (timeline.axis().clock() != TimeBasis::none) return "each " + duration_text(timeline.slot_width());
   const std::int64_t pauses = (timeline.slot_width() + Axis::kStep / 2) / Axis::kStep;
   return pauses > 1 ? "each " + counted(pauses, "pause") : "each pause";
 }

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "metrics/summary/timeline.h"
+#include "analysis/timeline.h"
 
 namespace gctail::report {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "metrics/summary/history.h"
+#include "analysis/history.h"
 #include "metrics/totals.h"
 
 namespace gctail::report {

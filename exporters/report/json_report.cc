@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "exporters/json_writer.h"
+#include "base/json_writer.h"
+#include "base/text.h"
 #include "exporters/report/report.h"
-#include "exporters/text.h"
 
 namespace gctail::report {
 namespace {
@@ -70,10 +70,10 @@ void write_identity(Document& json, const Report& report) {
   const Timeline& timeline = report.subject.timeline;
   const Axis& axis = timeline.axis();
   json.object("period", [&] {
-    if (axis.clock() == Clock::wall) {
+    if (axis.clock() == TimeBasis::wall) {
       json.time("begin", axis.time_at(timeline.begin()), axis.zone_unknown());
       json.time("end", axis.time_at(timeline.end()), axis.zone_unknown());
-    } else if (axis.clock() == Clock::uptime) {
+    } else if (axis.clock() == TimeBasis::uptime) {
       json.seconds("begin_uptime", timeline.begin());
       json.seconds("end_uptime", timeline.end());
     }

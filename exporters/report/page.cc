@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "exporters/prometheus/exposition.h"
 #include "exporters/report/charts.h"
 #include "exporters/report/style_sheet.h"
 #include "exporters/report/words.h"
-#include "exporters/text.h"
 
 namespace gctail::report {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/text.h"
 #include "exporters/report/tables.h"
 #include "exporters/report/words.h"
-#include "exporters/text.h"
 
 namespace gctail::report {
 namespace {

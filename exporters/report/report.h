@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/summary.h"
 #include "exporters/report/blind_spots.h"
 #include "exporters/report/findings.h"
-#include "metrics/summary/summary.h"
 
 namespace gctail::report {
 

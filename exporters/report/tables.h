@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/summary.h"
 #include "exporters/report/figures.h"
-#include "metrics/summary/summary.h"
 
 namespace gctail::report {
 

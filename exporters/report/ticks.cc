@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "analysis/history.h"
+#include "base/text.h"
 #include "exporters/report/words.h"
-#include "exporters/text.h"
-#include "metrics/summary/history.h"
 
 namespace gctail::report {
 namespace {
@@ -69,14 +69,16 @@ std::vector<Tick> size_ticks(Bytes most) {
 
 std::vector<Tick> time_ticks(const Axis& axis, Position begin, Position end) {
   const Nanos least = (end - begin) / kMostSteps;
-  const Nanos step = axis.clock() == Clock::none ? decimal_step(least, Axis::kStep) : clock_step(least);
-  const auto shown = [&](Position position) { return axis.clock() == Clock::wall ? axis.time_at(position) : position; };
+  const Nanos step = axis.clock() == TimeBasis::none ? decimal_step(least, Axis::kStep) : clock_step(least);
+  const auto shown = [&](Position position) {
+    return axis.clock() == TimeBasis::wall ? axis.time_at(position) : position;
+  };
 
   std::vector<Tick> ticks;
   for (Position at = begin + (step - shown(begin) % step) % step; at <= end; at += step) {
-    ticks.push_back({at, axis.clock() == Clock::wall   ? wall_label(shown(at), step)
-                         : axis.clock() == Clock::none ? count_text(at / Axis::kStep)
-                                                       : elapsed_label(at, step)});
+    ticks.push_back({at, axis.clock() == TimeBasis::wall   ? wall_label(shown(at), step)
+                         : axis.clock() == TimeBasis::none ? count_text(at / Axis::kStep)
+                                                           : elapsed_label(at, step)});
   }
   return ticks;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "metrics/summary/axis.h"
+#include "analysis/axis.h"
 
 namespace gctail::report {
 

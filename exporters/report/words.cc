@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "exporters/text.h"
-#include "metrics/summary/history.h"
+#include "analysis/history.h"
+#include "base/text.h"
 
 namespace gctail::report {
 namespace {
@@ -83,28 +83,28 @@ std::string time_text(Nanos time) {
 
 std::string moment_text(const Axis& axis, Position position) {
   switch (axis.clock()) {
-    case Clock::wall: {
+    case TimeBasis::wall: {
       // The period is stated beside it, and gives the zone and the last day.
       const std::string time = time_text(axis.time_at(position));
       return "at " + without_date_of(time_text(axis.time_at(axis.last())), time);
     }
-    case Clock::uptime: return "at uptime " + duration_text(position);
-    case Clock::elapsed: return concat("at ", duration_text(position), " into the log");
-    case Clock::none: break;
+    case TimeBasis::uptime: return "at uptime " + duration_text(position);
+    case TimeBasis::elapsed: return concat("at ", duration_text(position), " into the log");
+    case TimeBasis::none: break;
   }
   return "at pause " + count_text(std::max<Nanos>(position / Axis::kStep, 1));
 }
 
 std::string period_text(const Axis& axis, Position begin, Position end) {
   switch (axis.clock()) {
-    case Clock::wall: {
+    case TimeBasis::wall: {
       const std::string from = time_text(axis.time_at(begin));
       const std::string to = time_text(axis.time_at(end));
       return concat("from ", from, " to ", without_date_of(from, to), zone_text(axis));
     }
-    case Clock::uptime: return concat("from uptime ", duration_text(begin), " to ", duration_text(end));
-    case Clock::elapsed: return concat("from ", duration_text(begin), " to ", duration_text(end), " into the log");
-    case Clock::none: break;
+    case TimeBasis::uptime: return concat("from uptime ", duration_text(begin), " to ", duration_text(end));
+    case TimeBasis::elapsed: return concat("from ", duration_text(begin), " to ", duration_text(end), " into the log");
+    case TimeBasis::none: break;
   }
   return concat("from pause ", count_text(begin / Axis::kStep + 1), " to ", count_text(end / Axis::kStep));
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "metrics/summary/axis.h"
+#include "analysis/axis.h"
 
 namespace gctail::report {
 

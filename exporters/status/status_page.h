@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/timeline.h"
 #include "exporters/prometheus/exposition.h"
-#include "metrics/summary/timeline.h"
 
 namespace gctail::status {
 

@@ -14,7 +14,7 @@
 #include <optional>
 #include <string_view>
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 #include "parsers/format_parser.h"
 #include "parsers/numbering.h"
 

@@ -2,7 +2,7 @@
 // list or from the summary's total, never from both.
 #pragma once
 
-#include "model/bounded.h"
+#include "base/bounded.h"
 #include "model/events.h"
 
 namespace gctail::jrockit {

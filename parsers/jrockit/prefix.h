@@ -10,8 +10,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/cursor.h"
 #include "model/events.h"
-#include "parsers/cursor.h"
 
 namespace gctail::jrockit {
 

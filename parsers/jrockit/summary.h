@@ -7,8 +7,8 @@
 
 #include <optional>
 
+#include "base/cursor.h"
 #include "model/events.h"
-#include "parsers/cursor.h"
 
 namespace gctail::jrockit {
 

@@ -1,7 +1,7 @@
 // What each name after a "[" opens.
 #pragma once
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 namespace gctail::legacy {
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/units.h"
+#include "base/units.h"
 
 namespace gctail::legacy {
 

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "model/words.h"
-#include "parsers/cursor.h"
+#include "base/cursor.h"
+#include "base/swar.h"
 
 namespace gctail::legacy {
 

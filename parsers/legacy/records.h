@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/bounded.h"
+#include "base/bounded.h"
 #include "model/events.h"
 
 namespace gctail::legacy {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "base/cursor.h"
 #include "model/events.h"
-#include "parsers/cursor.h"
 #include "parsers/format_parser.h"
 #include "parsers/gc_ids.h"
 #include "parsers/legacy/cms.h"

@@ -6,7 +6,7 @@
 // The table of -XX:+PrintSafepointStatistics has whole milliseconds only, so the lines win where a log has both.
 #pragma once
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 namespace gctail::legacy {
 

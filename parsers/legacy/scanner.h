@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 namespace gctail::legacy {
 

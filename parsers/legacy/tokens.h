@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
+#include "base/cursor.h"
 #include "model/events.h"
 #include "parsers/calendar.h"
-#include "parsers/cursor.h"
 
 namespace gctail::legacy {
 

@@ -11,7 +11,7 @@
 
 #include <optional>
 
-#include "model/bounded.h"
+#include "base/bounded.h"
 #include "model/events.h"
 #include "parsers/format_parser.h"
 #include "parsers/tag.h"

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "base/cursor.h"
 #include "parsers/calendar.h"
-#include "parsers/cursor.h"
 #include "parsers/form.h"
 
 namespace gctail::unified {

@@ -13,10 +13,10 @@
 #include <optional>
 #include <string_view>
 
-#include "model/units.h"
-#include "model/words.h"
+#include "base/cursor.h"
+#include "base/swar.h"
+#include "base/units.h"
 #include "parsers/calendar.h"
-#include "parsers/cursor.h"
 
 namespace gctail::unified {
 

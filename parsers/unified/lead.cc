@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 namespace gctail::unified {
 namespace {

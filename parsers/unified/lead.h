@@ -13,8 +13,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/swar.h"
 #include "model/events.h"
-#include "model/words.h"
 #include "parsers/unified/decorations.h"
 
 namespace gctail::unified {

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/bounded.h"
+#include "base/bounded.h"
 #include "model/events.h"
 #include "parsers/repeat.h"
 #include "parsers/unified/rules.h"

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "model/bounded.h"
+#include "base/bounded.h"
+#include "base/cursor.h"
 #include "model/events.h"
-#include "parsers/cursor.h"
 
 namespace gctail::unified {
 

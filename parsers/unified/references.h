@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/optional.h"
+#include "base/optional.h"
 #include "model/vocabulary.h"
 
 namespace gctail::unified {

@@ -12,8 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cursor.h"
 #include "model/events.h"
-#include "parsers/cursor.h"
 #include "parsers/format_parser.h"
 #include "parsers/unified/lead.h"
 

@@ -7,9 +7,9 @@
 
 #include "agent/checkpoint/format.h"
 #include "agent/line_parser.h"
-#include "exporters/event_json.h"
-#include "tail/framer.h"
-#include "tail/whole_file.h"
+#include "exporters/events/event_json.h"
+#include "tail/frame/framer.h"
+#include "tail/frame/whole_file.h"
 
 namespace gctail {
 namespace {

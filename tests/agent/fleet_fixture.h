@@ -11,8 +11,8 @@
 #include <string>
 
 #include "agent/checkpoint/format.h"
-#include "agent/clock.h"
 #include "agent/fleet/fleet.h"
+#include "base/clock.h"
 
 namespace gctail {
 
@@ -83,13 +83,13 @@ class FleetFixture : public FolderTest {
   // Young pauses by `jvm` label.
   Counts pauses() {
     Counts counts;
-    for (const Jvm* jvm : fleet->exported_jvms(steady_now())) {
+    for (const Jvm* jvm : fleet->exported_jvms(system_clock().steady())) {
       counts[jvm->labels().at("jvm")] = jvm->totals().pauses[PauseKind::young].count();
     }
     return counts;
   }
 
-  const Jvm& only_jvm() { return *fleet->exported_jvms(steady_now()).at(0); }
+  const Jvm& only_jvm() { return *fleet->exported_jvms(system_clock().steady()).at(0); }
 
   config::Config config;
   std::optional<Fleet> fleet;

@@ -1,4 +1,5 @@
 #include "agent/fleet_fixture.h"
+#include "base/clock.h"
 
 namespace gctail {
 namespace {
@@ -7,7 +8,9 @@ class OneLog : public FleetFixture {
  protected:
   OneLog() { config.sources = {{.path = path("logs/gc.log")}}; }
 
-  Nanos pause_in_progress(Nanos after) { return only_jvm().view(steady_now() + after).source.pause_in_progress; }
+  Nanos pause_in_progress(Nanos after) {
+    return only_jvm().view(system_clock().steady() + after).source.pause_in_progress;
+  }
 };
 
 constexpr const char* kPauseStart = "[9.000s][info][gc,start] GC(1) Pause Young (Normal) (G1 Evacuation Pause)\n";

@@ -138,7 +138,7 @@ def test_a_fresh_clone_builds_installs_and_runs(lab, logs, tmp_path):
     ("gctail app=some", "gctail app=some.log"),
 ])
 def test_a_real_zsh_completes(lab, typed, completed):
-    shutil.copy(ROOT / "packaging/completion/gctail.zsh", lab.folder / "_gctail")
+    shutil.copy(ROOT / "deploy/packaging/completion/gctail.zsh", lab.folder / "_gctail")
     (lab.folder / "some.log").touch()
     (lab.folder / ".zshrc").write_text(
         'fpath=($PWD $fpath); autoload compinit; compinit -u -D; gctail() { print -r "gctail $*" >&3 }\n'

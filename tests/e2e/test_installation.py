@@ -9,7 +9,7 @@ from tests.e2e.harness import gctail
 from tests.e2e.harness.installation import shell, unit_values
 from tests.workload.java import ROOT
 
-PACKAGING = ROOT / "packaging"
+PACKAGING = ROOT / "deploy/packaging"
 FLAG = r"--[a-z][\w.-]*"
 
 

@@ -1,4 +1,4 @@
-#include "exporters/event_json.h"
+#include "exporters/events/event_json.h"
 
 #include <gtest/gtest.h>
 

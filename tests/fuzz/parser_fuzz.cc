@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "exporters/event_json.h"
+#include "base/cursor.h"
+#include "exporters/events/event_json.h"
 #include "exporters/prometheus/exposition.h"
 #include "metrics/fold.h"
-#include "parsers/cursor.h"
 #include "parsers/log_parser.h"
 
 #ifndef FUZZED_PARSER

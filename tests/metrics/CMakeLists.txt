@@ -1,4 +1,2 @@
 gctail_test(metrics SOURCES fold_test.cc heap_flow_test.cc histogram_test.cc sliding_max_test.cc
             LIBRARIES gctail_metrics)
-
-add_subdirectory(summary)

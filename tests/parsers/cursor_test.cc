@@ -1,4 +1,4 @@
-#include "parsers/cursor.h"
+#include "base/cursor.h"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "support/reading.h"
-#include "tail/whole_file.h"
+#include "tail/frame/whole_file.h"
 
 namespace gctail::test {
 namespace {

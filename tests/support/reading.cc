@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "exporters/event_json.h"
+#include "exporters/events/event_json.h"
 #include "support/snapshot.h"
 
 namespace gctail::test {

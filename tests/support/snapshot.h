@@ -8,7 +8,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "model/bounded.h"
+#include "base/bounded.h"
 
 namespace gctail::test {
 

@@ -1,5 +1,5 @@
 // First attach, restarts, identity, and several writers.
-#include "tail/follower.h"
+#include "tail/follow/follower.h"
 
 #include <sched.h>
 #include <sys/mount.h>

@@ -1,4 +1,4 @@
-#include "tail/framer.h"
+#include "tail/frame/framer.h"
 
 #include "tail/framing_check.h"
 #include "tail/support.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tail/framer.h"
+#include "tail/frame/framer.h"
 
 namespace gctail::tail {
 

@@ -1,8 +1,8 @@
-#include "tail/pattern.h"
+#include "tail/find/pattern.h"
 
 #include <algorithm>
 
-#include "tail/stem.h"
+#include "tail/find/stem.h"
 #include "tail/support.h"
 
 namespace gctail::tail {

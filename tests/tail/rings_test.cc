@@ -1,4 +1,5 @@
 // The JVMs' own rotation.
+#include "base/clock.h"
 #include "tail/support.h"
 
 namespace gctail::tail {
@@ -68,7 +69,7 @@ TEST_F(Rings, ReportsAStallLongerThanTheRing) {
   follow();
   drain();
   append("gc.log", next());
-  set_modified("gc.log", wall_clock() - 60 * kSecond);
+  set_modified("gc.log", system_clock().wall() - 60 * kSecond);
   rotate(2);
   append("gc.log", unexpected());
   rotate(2);
@@ -194,7 +195,7 @@ TEST_P(OpenJ9Rings, ReportsALap) {
   append(slot(0), unexpected());
   for (int i = 1; i <= 3; ++i) {
     write(slot(i), next(3));
-    set_modified(slot(i), wall_clock() + i * kSecond);
+    set_modified(slot(i), system_clock().wall() + i * kSecond);
   }
   drain();
   EXPECT_EQ(out.lines, expected);

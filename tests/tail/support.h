@@ -16,8 +16,8 @@
 #include <string>
 #include <vector>
 
-#include "tail/follower.h"
-#include "tail/posix.h"
+#include "base/files.h"
+#include "tail/follow/follower.h"
 
 namespace gctail::tail {
 

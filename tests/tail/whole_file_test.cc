@@ -1,4 +1,4 @@
-#include "tail/whole_file.h"
+#include "tail/frame/whole_file.h"
 
 #include "tail/support.h"
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "metrics/summary/history.h"
+#include "analysis/history.h"
 
 namespace gctail::report {
 namespace {

@@ -1,0 +1,34 @@
+// Durations in bounded memory: count, sum and maximum are exact, and percentiles are nearly so.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/units.h"
+
+namespace gctail {
+
+class Distribution {
+ public:
+  void add(Nanos duration);
+
+  std::int64_t count() const { return count_; }
+  Nanos sum() const { return sum_; }
+  Nanos max() const { return buckets_.empty() ? 0 : buckets_.back().largest; }
+  // By nearest rank. It is a duration that was added: never below the true one, and less than 0.8% above it.
+  Nanos percentile(int thousandths) const;
+
+ private:
+  // Each doubling is cut into 128 buckets, so there are 7,300 at most. Only those in use are stored, in order.
+  struct Bucket {
+    Nanos floor = 0;
+    Nanos largest = 0;
+    std::int64_t count = 0;
+  };
+
+  std::vector<Bucket> buckets_;
+  std::int64_t count_ = 0;
+  Nanos sum_ = 0;
+};
+
+}  // namespace gctail

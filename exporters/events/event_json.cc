@@ -1,0 +1,234 @@
+#include "exporters/events/event_json.h"
+
+#include <type_traits>
+
+#include "base/json_writer.h"
+#include "base/text.h"
+
+namespace gctail {
+namespace {
+
+// One line of output, which ends when this goes out of scope.
+class Line : public JsonWriter {
+ public:
+  Line(std::string& out, std::string_view event) : JsonWriter(out), out_(out) {
+    begin_object();
+    key("event").text(event);
+  }
+  Line(const Line&) = delete;
+  Line& operator=(const Line&) = delete;
+  ~Line() {
+    end_object();
+    out_ += '\n';
+  }
+
+  template <class Word>
+  void word(std::string_view name, Word value) {
+    if constexpr (std::is_enum_v<Word>) {
+      key(name).text(name_of(value));
+    } else {
+      key(name).text(value.name());
+    }
+  }
+  template <class Word>
+  void word(std::string_view name, std::optional<Word> value) {
+    if (value) word(name, *value);
+  }
+
+  void stamp(const Stamp& at) {
+    count("gc_id", at.gc_id);
+    if (at.time) key("time").text(iso_time(*at.time) + (at.zone_unknown ? "" : "Z"));
+    seconds("uptime", at.uptime);
+  }
+
+  void usage(Area area, const Usage& figures) {
+    if (figures.before) key(name_of(area), "_before_bytes").integer(*figures.before);
+    if (figures.after) key(name_of(area), "_after_bytes").integer(*figures.after);
+    if (figures.committed) key(name_of(area), "_committed_bytes").integer(*figures.committed);
+  }
+
+ private:
+  std::string& out_;
+};
+
+class JsonSink final : public SinkFor<JsonSink> {
+ public:
+  explicit JsonSink(std::string& out) : out_(out) {}
+
+  void handle(const Pause& pause) {
+    Line line(out_, "pause");
+    line.word("kind", pause.kind);
+    line.word("type", pause.type);
+    line.word("cause", pause.cause);
+    line.word("generation", pause.generation);
+    line.word("failure", pause.failure);
+    line.stamp(pause.at);
+    line.seconds("duration", pause.duration);
+    line.usage(Area::heap, pause.heap);
+    line.flag("from_safepoint", pause.from_safepoint);
+    line.flag("estimated", pause.estimated);
+  }
+
+  void handle(const Memory& memory) {
+    Line line(out_, "memory");
+    line.word("scope", memory.scope);
+    line.stamp(memory.at);
+    for (const Area area : values_of<Area>()) line.usage(area, memory.areas[area]);
+    line.bytes("allocated", memory.allocated);
+    line.bytes("promoted", memory.promoted);
+    line.bytes("live", memory.live);
+  }
+
+  void handle(const Concurrent& work) {
+    Line line(out_, "concurrent_phase");
+    line.word("phase", work.phase);
+    line.word("progress", work.progress);
+    line.word("cause", work.cause);
+    line.word("generation", work.generation);
+    line.stamp(work.at);
+    line.seconds("duration", work.duration);
+    line.seconds("cpu", work.cpu_time);
+    line.flag("ends_cycle", work.ends_cycle);
+    line.flag("adds_to_total", work.adds_to_total);
+    line.flag("nested", work.nested);
+  }
+
+  void handle(const SubPhase& part) {
+    Line line(out_, "sub_phase");
+    line.word("phase", part.phase);
+    line.stamp(part.at);
+    line.seconds("duration", part.duration);
+    line.flag("nested", part.nested);
+  }
+
+  void handle(const WorkerSummary& summary) {
+    Line line(out_, "worker_summary");
+    line.word("phase", summary.phase);
+    line.stamp(summary.at);
+    const auto figure = [&](std::string_view name, Optional<std::int64_t> value) {
+      if (!summary.counts_items) line.seconds(name, value);
+      if (summary.counts_items && value) line.key(name).number(static_cast<double>(*value) / 1000);
+    };
+    figure("min", summary.min);
+    figure("average", summary.average);
+    figure("max", summary.max);
+    figure("diff", summary.diff);
+    figure("sum", summary.sum);
+    line.count("workers", summary.workers);
+  }
+
+  void handle(const Workers& workers) {
+    Line line(out_, "workers");
+    line.word("task", workers.task);
+    line.stamp(workers.at);
+    line.count("used", workers.used);
+    line.count("available", workers.available);
+  }
+
+  void handle(const Regions& regions) {
+    Line line(out_, "regions");
+    line.word("area", regions.area);
+    line.stamp(regions.at);
+    line.count("before", regions.before);
+    line.count("after", regions.after);
+    line.count("target", regions.target);
+  }
+
+  void handle(const Tenuring& tenuring) {
+    Line line(out_, "tenuring");
+    line.stamp(tenuring.at);
+    line.bytes("desired_survivor", tenuring.desired_survivor);
+    line.count("threshold", tenuring.threshold);
+    line.count("max_threshold", tenuring.max_threshold);
+  }
+
+  void handle(const Age& age) {
+    Line line(out_, "age");
+    line.stamp(age.at);
+    line.count("age", age.age);
+    line.bytes("size", age.bytes);
+    line.bytes("cumulative", age.cumulative);
+  }
+
+  void handle(const Cpu& cpu) {
+    Line line(out_, "cpu");
+    line.stamp(cpu.at);
+    line.seconds("user", cpu.user);
+    line.seconds("sys", cpu.sys);
+    line.seconds("real", cpu.real);
+  }
+
+  void handle(const References& references) {
+    Line line(out_, "references");
+    line.word("type", references.type);
+    line.stamp(references.at);
+    line.count("count", references.count);
+    line.count("cleared", references.cleared);
+    line.seconds("duration", references.duration);
+  }
+
+  void handle(const Stall& stall) {
+    Line line(out_, "stall");
+    line.word("type", stall.type);
+    line.stamp(stall.at);
+    line.seconds("duration", stall.duration);
+  }
+
+  void handle(const Safepoint& safepoint) {
+    Line line(out_, "safepoint");
+    line.word("operation", safepoint.operation);
+    line.key("gc").boolean(safepoint.for_gc);
+    line.stamp(safepoint.at);
+    line.seconds("duration", safepoint.duration);
+    line.seconds("reach", safepoint.reach);
+  }
+
+  void handle(const Failure& failure) {
+    Line line(out_, "failure");
+    line.word("type", failure.type);
+    line.stamp(failure.at);
+  }
+
+  void handle(const JvmStart& start) { Line(out_, "jvm_start").stamp(start.at); }
+
+  void handle(const JvmInfo& info) {
+    Line line(out_, "jvm_info");
+    line.word("format", info.format);
+    line.word("collector", info.collector);
+    if (!info.version.empty()) line.key("version").text(info.version);
+    line.stamp(info.at);
+    line.bytes("heap_max", info.heap_max);
+    line.bytes("heap_initial", info.heap_initial);
+    line.bytes("region_size", info.region_size);
+    line.count("cpus", info.cpus);
+  }
+
+  void handle(const Loss& loss) {
+    Line line(out_, "loss");
+    line.word("reason", loss.reason);
+    line.stamp(loss.at);
+    line.count("count", loss.count);
+  }
+
+  void handle(const Detail& detail) {
+    Line line(out_, detail.event);
+    line.stamp(detail.at);
+    for (const Detail::Field& field : detail.values) {
+      switch (field.unit) {
+        case Detail::Field::Unit::count: line.count(field.name, field.value); break;
+        case Detail::Field::Unit::nanos: line.seconds(field.name, field.value); break;
+        case Detail::Field::Unit::bytes: line.bytes(field.name, field.value); break;
+        case Detail::Field::Unit::billionths: line.key(field.name).billionths(field.value); break;
+      }
+    }
+  }
+
+ private:
+  std::string& out_;
+};
+
+}  // namespace
+
+std::unique_ptr<EventSink> make_json_sink(std::string& out) { return std::make_unique<JsonSink>(out); }
+
+}  // namespace gctail

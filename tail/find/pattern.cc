@@ -1,0 +1,163 @@
+#include "tail/find/pattern.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include "base/files.h"
+#include "tail/find/family.h"
+#include "tail/find/family_name.h"
+#include "tail/find/stem.h"
+#include "tail/text.h"
+
+namespace gctail::tail {
+namespace {
+
+using Captures = std::map<std::string, std::string>;
+
+// Liberty's verbosegc.001.log and verbosegc.002.log are one ring, also where a plain * found them.
+void fold_liberty_ring(std::string& name) {
+  constexpr std::string_view kShape = ".999.log";
+  if (!name.starts_with("verbosegc") || name.size() < kShape.size()) return;
+  const std::size_t at = name.size() - kShape.size();
+  std::string_view end = std::string_view(name).substr(at);
+  if (skip_shape(end, kShape) && name[at + 1] == '0') name.replace(at + 1, 3, "%seq");
+}
+
+// It goes by the name alone. Were it to ask which files exist, an archive would become a family of its own, and be
+// counted again, in the moment between the JVM's rename and its create.
+std::optional<Match> family_of(const NamePattern& pattern, std::string_view name) {
+  const std::vector<std::string_view> bases = possible_bases(name);
+  for (const std::string_view base : bases) {
+    auto match = pattern.match(base);
+    if (!match) continue;
+    const std::string_view family = *std::ranges::find_if(bases, [&](auto b) { return b.size() >= match->pinned; });
+    const bool is_shortened = family != base && match->pinned == 0;
+    const std::size_t suffix = base.size() - std::min(base.size(), family.size());
+    for (std::string* text : {&match->with_sequence, &match->without_run}) {
+      *text = is_shortened ? std::string(family) : text->substr(0, text->size() - suffix);
+    }
+    if (match->pinned == 0) fold_liberty_ring(match->with_sequence);
+    return Match{.family_path = match->with_sequence, .captures = match->captures, .stem = stem_of(match->without_run)};
+  }
+  return std::nullopt;
+}
+
+bool is_older(const Match& one, const Match& other) {
+  return std::tie(one.modified, one.family_path) < std::tie(other.modified, other.family_path);
+}
+
+}  // namespace
+
+class Pattern::Walk {
+ public:
+  Walk(const std::vector<NamePattern>& components, std::size_t limit) : components_(components), limit_(limit) {}
+
+  // `prefix` is empty or ends in a slash.
+  void descend(const std::string& prefix, std::size_t depth, const Captures& captures) {
+    const NamePattern& pattern = components_[depth];
+    const bool is_last = depth + 1 == components_.size();
+    if (!is_last && pattern.is_literal()) return descend(prefix + pattern.literal() + "/", depth + 1, captures);
+    const std::string directory = parent_of(prefix);
+    if (watch_dirs_.size() < kMaxWatchDirs) watch_dirs_.insert(nearest_directory(directory));
+    const std::string real_directory = is_last ? real_path(directory) : "";
+    const bool is_listed = list_directory(directory, [&](std::string_view name) {
+      if (is_last) return visit_file(prefix, real_directory, name, captures);
+      auto match = pattern.match(name);
+      if (!match) return;
+      const std::string path = prefix + std::string(name);
+      if (const auto info = info_of(path); !info || info->type != FileType::directory) return;
+      match->captures.insert(captures.begin(), captures.end());
+      descend(path + "/", depth + 1, match->captures);
+    });
+    if (!is_listed && !means_absent(errno) && result_.problem.empty()) {
+      result_.problem = describe_errno("list", directory);
+    }
+  }
+
+  Expansion finish() {
+    trim();
+    for (auto& [key, match] : families_) result_.matches.push_back(std::move(match));
+    std::ranges::sort(result_.matches, is_older);
+    result_.watch_dirs.assign(watch_dirs_.begin(), watch_dirs_.end());
+    return std::move(result_);
+  }
+
+ private:
+  void visit_file(const std::string& prefix, const std::string& real_directory, std::string_view name,
+                  const Captures& captures) {
+    auto match = family_of(components_.back(), name);
+    const auto info = match ? info_of(prefix + std::string(name)) : std::nullopt;
+    if (!info || info->type != FileType::regular) return;
+    // Symbolic links can lead to one family by several paths.
+    std::string key = real_directory + "/" + match->family_path;
+    match->family_path.insert(0, prefix);
+    if (const std::string target = follow_links(key); target != key) {
+      key = real_path(parent_of(target)) + "/" + target.substr(target.rfind('/') + 1);
+    }
+    match->captures.insert(captures.begin(), captures.end());
+    match->modified = info->modified;
+    const auto [place, is_new] = families_.try_emplace(key, *match);
+    Match& kept = place->second;
+    match->modified = kept.modified = std::max(kept.modified, match->modified);
+    const auto rank = [&key](const Match& m) {
+      return std::pair(m.family_path != key, std::string_view(m.family_path));
+    };
+    if (!is_new && rank(*match) < rank(kept)) kept = std::move(*match);
+    if (families_.size() / 2 > limit_) trim();
+  }
+
+  void trim() {
+    if (families_.size() <= limit_) return;
+    std::vector<decltype(families_)::iterator> all;
+    for (auto it = families_.begin(); it != families_.end(); ++it) all.push_back(it);
+    std::ranges::sort(all, is_older, [](auto it) -> const Match& { return it->second; });
+    all.resize(all.size() - limit_);
+    for (const auto it : all) families_.erase(it);
+    result_.truncated = true;
+  }
+
+  const std::vector<NamePattern>& components_;
+  std::size_t limit_;
+  std::map<std::string, Match> families_;  // by real path
+  std::set<std::string> watch_dirs_;
+  Expansion result_;
+};
+
+Pattern::Pattern(std::string_view text) {
+  for (std::size_t slash = text.find('/'); slash != std::string_view::npos; slash = text.find('/')) {
+    if (slash > 0 || components_.empty()) components_.emplace_back(text.substr(0, slash), false);
+    text.remove_prefix(slash + 1);
+  }
+  components_.emplace_back(without_current(text), true);
+}
+
+bool Pattern::is_literal() const { return std::ranges::all_of(components_, &NamePattern::is_literal); }
+
+Match Pattern::literal() const {
+  Match match{.stem = stem_of(components_.back().literal())};
+  for (const NamePattern& component : components_) match.family_path += component.literal() + "/";
+  match.family_path.pop_back();
+  const Listing listing = Family(match.family_path).list();
+  for (const Member& member : listing.members) match.modified = std::max(match.modified, member.info.modified);
+  return match;
+}
+
+Pattern::Expansion Pattern::expand(std::size_t limit) const {
+  Walk walk(components_, limit);
+  walk.descend("", 0, {});
+  return walk.finish();
+}
+
+std::string escaped(std::string_view text) {
+  std::string pattern;
+  for (const char c : text) {
+    if (std::string_view("*?[{%\\").find(c) != std::string_view::npos) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
+}  // namespace gctail::tail

@@ -1,0 +1,85 @@
+// What a checkpoint keeps of a Follower. It holds no log text. The names are a stored format, which
+// docs/rotation.md describes: add to them, never change them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/units.h"
+#include "tail/frame/framer.h"
+
+namespace gctail::tail {
+
+// How far a file has been read, and enough to know that file again under any name, or its copy.
+//
+// Neither inode nor content is enough alone: inodes are reused at once, and GC logs open with the same banner.
+// The checksums are CRC-32, of bytes between `start` and `offset`.
+struct FileMark {
+  static constexpr std::int64_t kOpeningBytes = 48;
+  static constexpr std::int64_t kHeadBytes = 1024;
+  static constexpr std::int64_t kTailBytes = 256;
+
+  std::uint64_t inode = 0;
+  WallTime born = 0;
+  std::int64_t start = 0;  // after the NULs that JDK 8 leaves when its file is truncated
+  std::int64_t offset = 0;
+  std::uint32_t opening_crc = 0;  // for a copy that is shorter than the head
+  std::uint32_t head_crc = 0;
+  std::uint32_t tail_crc = 0;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("inode", inode);
+    archive("born", born);
+    archive("start", start);
+    archive("offset", offset);
+    archive("opening_crc", opening_crc);
+    archive("head_crc", head_crc);
+    archive("tail_crc", tail_crc);
+  }
+};
+
+struct StreamState {
+  static constexpr std::size_t kMaxEarlierFiles = 4;
+
+  std::uint32_t number = 0;
+  FileMark file;
+  std::int64_t size = 0;  // the largest that the file was seen to have
+  WallTime modified = 0;
+  bool truncated = false;               // the file no longer holds the marked bytes
+  bool copied = false;                  // a copy of them was seen
+  std::vector<FileMark> earlier_files;  // that hold the start of the unfinished line, oldest first
+  FramerState framing;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("number", number);
+    archive("file", file);
+    archive("size", size);
+    archive("modified", modified);
+    archive("truncated", truncated);
+    archive("copied", copied);
+    archive("earlier_files", earlier_files);
+    archive("framing", framing);
+  }
+};
+
+struct FollowerState {
+  bool boundary_pending = false;  // history is to be skipped, but the family could not be listed yet
+  bool history_pending = false;   // what lies before the marks is still to be delivered as history
+  WallTime history_until = 0;     // the newest mtime when history was skipped; older files that turn up are history too
+  std::vector<StreamState> streams;
+  std::vector<FileMark> finished_files;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("boundary_pending", boundary_pending);
+    archive("history_pending", history_pending);
+    archive("history_until", history_until);
+    archive("streams", streams);
+    archive("finished_files", finished_files);
+  }
+};
+
+}  // namespace gctail::tail

@@ -1,0 +1,102 @@
+#include "tail/follow/history.h"
+
+#include <algorithm>
+#include <array>
+
+#include "tail/follow/identity.h"
+
+namespace gctail::tail {
+
+History::History(const std::vector<Member>& members, const Ledger& finished, const Stream* live,
+                 const FollowOptions& options)
+    : own_framer_(options.max_line_bytes) {
+  const std::int64_t recent_bytes = options.history_bytes;
+  const auto whole = [](const std::string& path, const FileMark& mark) {
+    const std::int64_t start = has_content(mark) ? mark.start : 0;
+    return Part{.path = path, .id = id_of(mark), .text_start = start, .offset = start, .end = mark.offset};
+  };
+  const bool has_live = live != nullptr && live->file();
+  std::vector<Part> archives;
+  for (const Member& member : members) {
+    if (has_live && member.info.id == live->file()->info().id) break;
+    if (const FileMark* mark = finished.find(member.info.id)) archives.push_back(whole(member.path, *mark));
+  }
+  const std::int64_t live_bytes = has_live ? live->mark().offset - live->mark().start : 0;
+  for (std::size_t i = archives.size() - std::min(archives.size(), kMaxArchives); i < archives.size(); ++i) {
+    const bool adds_recent = i + 1 == archives.size() && !archives[i].path.ends_with(".gz");
+    add(archives[i], adds_recent ? std::max<std::int64_t>(recent_bytes - live_bytes, 0) : 0);
+  }
+  if (!has_live) return;
+  Part part = whole(live->file()->path(), live->mark());
+  part.is_live = true;
+  add(part, std::max(recent_bytes, kHeadBytes));
+}
+
+void History::add(const Part& whole, std::int64_t recent_bytes) {
+  Part recent = whole;
+  recent.reaches_end = true;
+  if (whole.end - whole.offset > kHeadBytes + recent_bytes) {
+    parts_.push_back(whole);
+    parts_.back().end = whole.offset + kHeadBytes;
+    if (recent_bytes == 0) return;
+    recent.offset = whole.end - recent_bytes;
+    recent.offset -= (recent.offset - whole.text_start) % 2;  // for UTF-16
+  }
+  parts_.push_back(recent);
+}
+
+std::int64_t History::unread_bytes() const {
+  std::int64_t bytes = 0;
+  for (const Part& part : parts_) bytes += part.end - part.offset;
+  return bytes;
+}
+
+void History::start(Part& part, Framer& framer, FollowSink& sink) {
+  part.is_started = true;
+  MutedSink muted;  // a line that the sample cuts was not damaged
+  if (has_skipped_ || !has_delivered_) {
+    framer.abandon(muted);
+  } else {
+    framer.next_file(muted);
+  }
+  if (part.offset > part.text_start) framer.start_mid_line(encoding_of(*part.file, part.text_start));
+  if (std::exchange(has_delivered_, true)) sink.on_seam(has_skipped_);
+}
+
+// An archive that cannot be read is left out, since the lines that count wait behind it.
+std::string_view History::read_part(Part& part, Stream* live, std::span<char> buffer) {
+  if (part.is_live && live != nullptr) {
+    part.file = live->file();  // after a truncation, its copy
+    return part.file ? part.file->read(part.offset, buffer) : "";
+  }
+  try {
+    if (!part.file) part.file = LogFile::open(part.path, part.id);
+    return part.file ? part.file->read(part.offset, buffer) : "";
+  } catch (const ReadError&) {
+    return "";
+  }
+}
+
+std::size_t History::read(std::size_t limit, Stream* live, FollowSink& sink) {
+  Framer& framer = live != nullptr ? live->framer() : own_framer_;
+  Part& part = parts_.front();
+  std::array<char, kReadBytes> buffer;
+  const std::size_t size = std::min({limit, buffer.size(), static_cast<std::size_t>(part.end - part.offset)});
+  const std::string_view bytes = read_part(part, live, std::span(buffer).first(size));
+  if (part.is_live && live != nullptr && part.file && !live->verify()) return 0;
+  if (!bytes.empty()) {
+    sink.on_origin({.history = true, .written_by = part.file->info().modified});
+    if (!part.is_started) start(part, framer, sink);
+    framer.feed(bytes, sink);
+    part.offset += std::ssize(bytes);
+  }
+  if (bytes.empty() || part.offset == part.end) {
+    has_skipped_ = !part.reaches_end || part.offset != part.end;
+    parts_.pop_front();
+    MutedSink muted;
+    if (is_done() && has_skipped_) framer.abandon(muted);
+  }
+  return bytes.size();
+}
+
+}  // namespace gctail::tail

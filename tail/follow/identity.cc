@@ -1,0 +1,130 @@
+#include "tail/follow/identity.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+
+namespace gctail::tail {
+namespace {
+
+constexpr std::size_t kNulStepBytes = std::size_t{64} * 1024;
+
+using Window = std::array<char, FileMark::kHeadBytes>;
+
+std::uint32_t crc(std::string_view bytes, std::uint32_t so_far = 0) {
+  if (bytes.empty()) return so_far;
+  return static_cast<std::uint32_t>(crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+std::int64_t marked_size(const FileMark& mark, std::int64_t limit) { return std::min(mark.offset - mark.start, limit); }
+
+std::string_view read(LogFile& file, std::int64_t offset, std::int64_t size, Window& window) {
+  return file.read(offset, std::span(window).first(static_cast<std::size_t>(size)));
+}
+
+bool have_same_bytes(LogFile& one, LogFile& other, std::int64_t offset, std::int64_t size) {
+  Window first;
+  Window second;
+  const auto bytes = read(one, offset, size, first);
+  return std::ssize(bytes) == size && bytes == read(other, offset, size, second);
+}
+
+bool is_nul_at(LogFile& file, std::int64_t offset) {
+  std::array<char, 1> byte{'x'};
+  return !file.read(offset, byte).empty() && byte[0] == '\0';
+}
+
+}  // namespace
+
+bool is_plausible(const FileMark& mark) {
+  return mark.start >= 0 && mark.start <= mark.offset && mark.offset < std::int64_t{1} << 60;
+}
+
+bool is_plausible(const StreamState& state) {
+  return is_plausible(state.file) && state.modified >= 0 &&
+         state.earlier_files.size() <= StreamState::kMaxEarlierFiles &&
+         std::ranges::all_of(state.earlier_files, [](const FileMark& mark) { return is_plausible(mark); });
+}
+
+FileMark mark_at(FileId id, std::int64_t offset) {
+  return {.inode = id.inode, .born = id.born, .start = offset, .offset = offset};
+}
+
+// SEEK_DATA stops at the edge of a block, with NULs left.
+bool skip_nuls(LogFile& file, FileMark& mark) {
+  std::array<char, kNulStepBytes> buffer;
+  const bool is_still_nul = mark.offset > 0 && is_nul_at(file, mark.offset - 1);
+  const std::int64_t from = file.skip_hole(is_still_nul ? mark.offset : 0);
+  const std::string_view bytes = file.read(from, std::span(buffer).first(from == 0 ? 2 : buffer.size()));
+  const std::size_t nuls = std::min(bytes.find_first_not_of('\0'), bytes.size());
+  const std::int64_t offset = from + static_cast<std::int64_t>(nuls);
+  mark.start = mark.offset = offset == 1 ? 0 : offset;  // one NUL opens big-endian UTF-16
+  return nuls < bytes.size() || bytes.size() < 2;
+}
+
+FileMark mark_end(LogFile& file) {
+  constexpr int kMaxSteps = 4;  // a mark that starts among NULs is only less distinctive
+  FileMark mark = mark_at(file.info().id, 0);
+  for (int step = 0; step < kMaxSteps && !skip_nuls(file, mark);) ++step;
+  mark.offset = file.size();
+  mark.start = std::min(mark.start, mark.offset);
+  Window window;
+  const std::string_view head = read(file, mark.start, marked_size(mark, FileMark::kHeadBytes), window);
+  mark.opening_crc = crc(head.substr(0, FileMark::kOpeningBytes));
+  mark.head_crc = crc(head);
+  // Reaching the end of gzip is slow, and such a file never grows.
+  if (!file.is_gzip()) mark.tail_crc = crc(read(file, mark.offset - tail_size(mark), tail_size(mark), window));
+  return mark;
+}
+
+std::int64_t tail_size(const FileMark& mark) { return marked_size(mark, FileMark::kTailBytes); }
+
+bool is_tail(const FileMark& mark, std::string_view bytes) {
+  return std::ssize(bytes) == tail_size(mark) && crc(bytes) == mark.tail_crc;
+}
+
+void advance(FileMark& mark, std::string_view bytes) {
+  const std::string_view fresh = bytes.substr(static_cast<std::size_t>(tail_size(mark)));
+  const auto up_to = [&](std::int64_t limit) {
+    return fresh.substr(0, static_cast<std::size_t>(limit - marked_size(mark, limit)));
+  };
+  mark.opening_crc = crc(up_to(FileMark::kOpeningBytes), mark.opening_crc);
+  mark.head_crc = crc(up_to(FileMark::kHeadBytes), mark.head_crc);
+  mark.offset += std::ssize(fresh);
+  mark.tail_crc = crc(bytes.substr(bytes.size() - static_cast<std::size_t>(tail_size(mark))));
+}
+
+Likeness compare_head(LogFile& file, const FileMark& mark) {
+  Window window;
+  const std::int64_t size = marked_size(mark, FileMark::kHeadBytes);
+  const auto head = read(file, mark.start, size, window);
+  if (std::ssize(head) == size) {
+    if (crc(head) != mark.head_crc) return Likeness::different;
+    return file.size() < mark.offset ? Likeness::shorter : Likeness::covers;
+  }
+  // Less than the opening holds no event, so it may as well be the same.
+  const bool opens_alike =
+      std::ssize(head) < FileMark::kOpeningBytes || crc(head.substr(0, FileMark::kOpeningBytes)) == mark.opening_crc;
+  if (!opens_alike || head.find_first_not_of('\0') == std::string_view::npos) return Likeness::different;
+  const bool has_same_hole = mark.start == 0 || is_nul_at(file, mark.start - 1);
+  return has_same_hole ? Likeness::shorter : Likeness::different;
+}
+
+Likeness compare(LogFile& file, const FileMark& mark) {
+  const Likeness likeness = compare_head(file, mark);
+  if (likeness != Likeness::covers) return likeness;
+  Window window;
+  const auto tail = read(file, mark.offset - tail_size(mark), tail_size(mark), window);
+  return is_tail(mark, tail) ? Likeness::covers : Likeness::different;
+}
+
+bool is_copy_of(LogFile& copy, LogFile& original) {
+  const std::int64_t size = copy.size();
+  const std::int64_t window = std::min(size, FileMark::kHeadBytes);
+  // What was born first is the log of an earlier run that began the same way.
+  return copy.info().id.born >= original.info().id.born && have_same_bytes(copy, original, 0, window) &&
+         have_same_bytes(original, copy, size - window, window);
+}
+
+}  // namespace gctail::tail

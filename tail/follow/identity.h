@@ -1,0 +1,46 @@
+// Tells from content whether a file is one that was read before, or a copy of it.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "tail/follow/follower_state.h"
+#include "tail/follow/log_file.h"
+
+namespace gctail::tail {
+
+enum class Likeness : std::uint8_t {
+  different,
+  shorter,  // it begins the same, but ends before the mark
+  covers,   // it holds the marked bytes
+};
+
+inline FileId id_of(const FileMark& mark) { return {mark.inode, mark.born}; }
+inline bool has_content(const FileMark& mark) { return mark.offset > mark.start; }
+// Is so much marked that no other run of a JVM will have written the same?
+inline bool is_distinctive(const FileMark& mark) {
+  return mark.offset - mark.start >= FileMark::kHeadBytes + FileMark::kTailBytes;
+}
+// False for numbers that no file could have given.
+bool is_plausible(const FileMark& mark);
+bool is_plausible(const StreamState& state);
+
+// A mark that says nothing about content.
+FileMark mark_at(FileId id, std::int64_t offset);
+FileMark mark_end(LogFile& file);
+// Moves a mark without content over leading NULs, a buffer at a time. True once it stands at text, or at the end.
+bool skip_nuls(LogFile& file, FileMark& mark);
+
+// How many of the bytes before the mark are checked at each read.
+std::int64_t tail_size(const FileMark& mark);
+bool is_tail(const FileMark& mark, std::string_view bytes);
+// `bytes` is the mark's tail followed by what was newly read.
+void advance(FileMark& mark, std::string_view bytes);
+
+// Judges by head and size alone, which is cheap even in gzip.
+Likeness compare_head(LogFile& file, const FileMark& mark);
+Likeness compare(LogFile& file, const FileMark& mark);
+// Is `copy` a whole or partial copy of what `original` now holds?
+bool is_copy_of(LogFile& copy, LogFile& original);
+
+}  // namespace gctail::tail

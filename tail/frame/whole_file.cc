@@ -1,0 +1,71 @@
+#include "tail/frame/whole_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace gctail::tail {
+
+std::variant<WholeFile, std::string> WholeFile::open(const std::string& path, std::size_t max_line_bytes) {
+  const bool is_stdin = path == "-";
+  const std::string name = is_stdin ? "standard input" : path;
+  Descriptor file(is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                           : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
+  if (!file) return describe_errno("open", name);
+  return WholeFile(std::move(file), name, max_line_bytes);
+}
+
+WholeFile::WholeFile(Descriptor file, std::string name, std::size_t max_line_bytes)
+    : file_(std::move(file)), name_(std::move(name)), framer_(max_line_bytes) {
+  if (const auto info = file_.info(); info && info->type == FileType::regular) size_ = info->size;
+}
+
+bool WholeFile::read_some(LineSink& sink) {
+  if (!file_) return false;
+  const bool is_first = bytes_read_ == 0;
+  const auto input = read_input();
+  if (!input) return end(describe_errno("read", name_), sink);
+  if (input->empty()) {
+    const bool is_cut = inflater_ && !inflater_->is_complete();
+    return end(is_cut ? "cannot read " + name_ + ": the gzip data is cut short" : "", sink);
+  }
+  if (is_first && input->starts_with(kGzipMagic)) inflater_.emplace();
+  if (inflater_) return unpack(*input, sink);
+  framer_.feed(*input, sink);
+  return true;
+}
+
+// A pipe may give a single byte, which is too little to recognise gzip.
+std::optional<std::string_view> WholeFile::read_input() {
+  if (!input_) input_ = std::make_unique<Buffer>();
+  std::size_t size = 0;
+  std::int64_t count = 0;
+  do {
+    count = file_.read(std::span(input_->data(), input_->size()).subspan(size));
+    if (count < 0) return std::nullopt;
+    size += static_cast<std::size_t>(count);
+    bytes_read_ += count;
+  } while (count > 0 && bytes_read_ < std::ssize(kGzipMagic));
+  return std::string_view(input_->data(), size);
+}
+
+bool WholeFile::unpack(std::string_view input, LineSink& sink) {
+  if (!unpacked_) unpacked_ = std::make_unique<Buffer>();
+  while (const std::size_t size = inflater_->inflate(input, *unpacked_)) framer_.feed({unpacked_->data(), size}, sink);
+  return !inflater_->is_damaged() || end("cannot read " + name_ + ": the gzip data is damaged", sink);
+}
+
+// After an error the last line is cut at an arbitrary place, where a number could pass for a smaller one.
+bool WholeFile::end(std::string error, LineSink& sink) {
+  error_ = std::move(error);
+  if (error_.empty()) {
+    framer_.finish(sink);
+  } else {
+    framer_.abandon(sink);
+  }
+  file_ = Descriptor();
+  input_.reset();
+  unpacked_.reset();
+  return false;
+}
+
+}  // namespace gctail::tail

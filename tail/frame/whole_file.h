@@ -1,0 +1,55 @@
+// Reads one file alone from start to end, for the commands that run once. Unlike a Follower it may block, so it also
+// reads pipes. Gzip is recognised by content, and the last line needs no ending.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "base/files.h"
+#include "tail/frame/framer.h"
+#include "tail/frame/inflater.h"
+#include "tail/frame/line_sink.h"
+
+namespace gctail::tail {
+
+class WholeFile {
+ public:
+  // "-" is standard input. Gives a message that names the path if it cannot be opened.
+  static std::variant<WholeFile, std::string> open(const std::string& path, std::size_t max_line_bytes);
+
+  // Delivers the lines of one buffer. False at the end or on an error, when all that could be read has been delivered.
+  bool read_some(LineSink& sink);
+  // Empty unless reading failed; else a message that names the path.
+  const std::string& error() const { return error_; }
+
+  // As stored, so that it compares with size().
+  std::int64_t bytes_read() const { return bytes_read_; }
+  // For regular files only.
+  std::optional<std::int64_t> size() const { return size_; }
+
+ private:
+  // It stays in the cache between the kernel's copy and the parser. Where it lies a few bytes off a page's start, as a
+  // big block from malloc does, AMD processors make that copy several times slower.
+  struct alignas(64) Buffer : std::array<char, std::size_t{64} * 1024> {};
+
+  WholeFile(Descriptor file, std::string name, std::size_t max_line_bytes);
+  std::optional<std::string_view> read_input();
+  bool unpack(std::string_view input, LineSink& sink);
+  bool end(std::string error, LineSink& sink);
+
+  Descriptor file_;
+  std::string name_;
+  Framer framer_;
+  std::optional<Inflater> inflater_;
+  std::unique_ptr<Buffer> input_;
+  std::unique_ptr<Buffer> unpacked_;
+  std::int64_t bytes_read_ = 0;
+  std::optional<std::int64_t> size_;
+  std::string error_;
+};
+
+}  // namespace gctail::tail

@@ -1,0 +1,1 @@
+gctail_test(base SOURCES optional_test.cc swar_test.cc text_test.cc LIBRARIES gctail_base)

@@ -1,1 +1,0 @@
-gctail_test(summary SOURCES distribution_test.cc timeline_test.cc worst_pauses_test.cc LIBRARIES gctail_metrics)
