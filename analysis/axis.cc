@@ -5,7 +5,7 @@
 namespace gctail {
 namespace {
 
-// 73 years. Differences and short sums of positions cannot overflow.
+// Positions end at 73 years, so that their differences and short sums cannot overflow.
 Position bounded(Position position) { return std::clamp<Position>(position, 0, 4 * kMaxQuantity); }
 
 }  // namespace
@@ -22,8 +22,9 @@ Position Axis::reach(Position position) {
   return position;
 }
 
-Position Axis::place_slowly(const Stamp& at) {
+Position Axis::place(const Stamp& at) {
   Position position = last_;
+  // Uptime is preferred, because the wall clock can jump.
   if (at.uptime && uptime_base_) {
     position = *at.uptime + *uptime_base_;
   } else if (at.time && time_base_) {
@@ -36,8 +37,8 @@ Position Axis::place_slowly(const Stamp& at) {
   if (at.uptime && !uptime_base_) uptime_base_ = position - *at.uptime;
   if (at.time && !time_base_) {
     time_base_ = saturating_add(position, -*at.time);
-    if (clock_ == TimeBasis::uptime) {
-      clock_ = TimeBasis::wall;
+    if (basis_ == TimeBasis::uptime) {
+      basis_ = TimeBasis::wall;
       wall_offset_ = -*time_base_;
       zone_unknown_ = at.zone_unknown;
     }
@@ -45,18 +46,19 @@ Position Axis::place_slowly(const Stamp& at) {
   return position;
 }
 
+// Places the first stamp of a run: by the wall clock if that continues the earlier runs, or else right after them.
 Position Axis::anchor_run(const Stamp& at) {
   Nanos age = at.uptime.value_or(0);
   if (!at.uptime && start_ && start_->time) age = bounded(saturating_add(*at.time, -*start_->time));
 
   Position position = last_ + age;
   const Position by_wall = at.time ? saturating_add(*at.time, -wall_offset_) : 0;
-  if (clock_ == TimeBasis::none && last_ == 0) {
-    clock_ = TimeBasis::uptime;
-  } else if (clock_ == TimeBasis::wall && at.time && by_wall >= last_) {
+  if (basis_ == TimeBasis::none && last_ == 0) {
+    basis_ = TimeBasis::uptime;
+  } else if (basis_ == TimeBasis::wall && at.time && by_wall >= last_) {
     position = by_wall;
   } else {
-    clock_ = TimeBasis::elapsed;
+    basis_ = TimeBasis::elapsed;
   }
   position = bounded(position);
   run_begin_ = start_ ? std::max(position - age, last_) : position;

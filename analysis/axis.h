@@ -1,4 +1,5 @@
-// Puts a log's events on one line of time, whichever stamps they carry and however often the JVM restarts.
+// Puts a log's events on one line of time, whichever stamps they carry and however often the JVM restarts. For example,
+// two runs that log only uptimes, 0 to 9 s and 0 to 4 s, lie at the positions 0 to 9 s and 9 to 13 s.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +13,25 @@ using Position = Nanos;
 
 // What a position means to a reader.
 enum class TimeBasis : std::uint8_t {
-  none,     // the log has no stamps, and each pause is one step
-  uptime,   // of the only run
-  elapsed,  // runs laid end to end
-  wall,
+  none,     // The log has no stamps, and each pause is one step.
+  uptime,   // It is the uptime of the only run.
+  elapsed,  // Several runs lie end to end.
+  wall,     // It stands for a date and a time of day.
 };
-constexpr auto names_of(TimeBasis /*tag*/) { return names("none", "uptime", "elapsed", "wall"); }
+
+// The part of the axis that a timeline covers, with all that is needed to name a position as a time.
+struct Period {
+  TimeBasis basis = TimeBasis::none;
+  Position begin = 0;
+  Position end = 0;
+  Optional<Nanos> running_time;
+  Nanos wall_offset = 0;
+  bool zone_unknown = false;
+
+  // The result has a meaning only for TimeBasis::wall.
+  WallTime time_at(Position position) const { return saturating_add(position, wall_offset); }
+  bool operator==(const Period&) const = default;
+};
 
 class Axis {
  public:
@@ -25,37 +39,32 @@ class Axis {
 
   void start_run(const Stamp& start);
   // An event with no stamp lies where the last one did.
-  Position place(const Stamp& at) {
-    // Uptime goes first, because it never steps.
-    if (at.uptime && uptime_base_ && (!at.time || time_base_)) return reach(*at.uptime + *uptime_base_);
-    return place_slowly(at);
-  }
+  Position place(const Stamp& at);
   // Gives a pause of a log without stamps a place of its own.
-  Position step() { return reach(last_ + (clock_ == TimeBasis::none ? kStep : 0)); }
+  Position step() { return reach(last_ + (basis_ == TimeBasis::none ? kStep : 0)); }
   // Moves the end out to `position`, and returns it.
   Position reach(Position position);
 
-  TimeBasis clock() const { return clock_; }
+  TimeBasis basis() const { return basis_; }
   Position last() const { return last_; }
-  // Where the present run's first stamp lies; or its start, if the log shows that.
+  // Returns where the present run started, if the log shows that, or else where its first stamp lies.
   Position run_begin() const { return run_begin_; }
   bool saw_run_start() const { return start_.has_value(); }
-  // For TimeBasis::wall.
-  Nanos time_at(Position position) const { return saturating_add(position, wall_offset_); }
-  bool zone_unknown() const { return zone_unknown_; }
+  Period period_from(Position begin, Optional<Nanos> running_time) const {
+    return {basis_, begin, last_, running_time, wall_offset_, zone_unknown_};
+  }
 
  private:
-  Position place_slowly(const Stamp& at);
   Position anchor_run(const Stamp& at);
 
-  TimeBasis clock_ = TimeBasis::none;
+  TimeBasis basis_ = TimeBasis::none;
   Position last_ = 0;
   Position run_begin_ = 0;
   Nanos wall_offset_ = 0;
   bool zone_unknown_ = false;
   std::optional<Stamp> start_;
-  Optional<Nanos> uptime_base_;
-  Optional<Nanos> time_base_;
+  Optional<Nanos> uptime_base_;  // Adding this to an uptime of the present run gives a position.
+  Optional<Nanos> time_base_;    // This does the same for a wall time.
 };
 
 }  // namespace gctail

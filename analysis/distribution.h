@@ -1,4 +1,4 @@
-// Durations in bounded memory: count, sum and maximum are exact, and percentiles are nearly so.
+// Summarises any number of durations in bounded memory. Count, sum and maximum are exact, and percentiles nearly so.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +15,9 @@ class Distribution {
   std::int64_t count() const { return count_; }
   Nanos sum() const { return sum_; }
   Nanos max() const { return buckets_.empty() ? 0 : buckets_.back().largest; }
-  // By nearest rank. It is a duration that was added: never below the true one, and less than 0.8% above it.
+  // Returns a duration that was added. It is never below the true nearest-rank percentile, and under 0.8% above it.
   Nanos percentile(int thousandths) const;
+  bool operator==(const Distribution&) const = default;
 
  private:
   // Each doubling is cut into 128 buckets, so there are 7,300 at most. Only those in use are stored, in order.
@@ -24,6 +25,7 @@ class Distribution {
     Nanos floor = 0;
     Nanos largest = 0;
     std::int64_t count = 0;
+    bool operator==(const Bucket&) const = default;
   };
 
   std::vector<Bucket> buckets_;

@@ -1,15 +1,26 @@
 #include "analysis/history.h"
 
 #include <algorithm>
+#include <optional>
+
+#include "analysis/thresholds.h"
 
 namespace gctail {
 namespace {
 
-constexpr double kMost = 0.9;
-constexpr double kMostOfSplitHeap = 0.75;
-// The threshold grows by two thirds each time, so this many reach a gigabyte.
-constexpr std::int64_t kStartUpMetaspaceGcs = 8;
-constexpr Nanos kStartUp = 5 * kMinute;
+constexpr std::int64_t kTooManyAvoidable = threshold::avoidable_full_gcs + 1;
+constexpr std::int64_t kRemembered = std::max<std::int64_t>({threshold::thrashing_full_gcs, kTooManyAvoidable, 2});
+static_assert(threshold::thrashing_full_gcs > 0 && kTooManyAvoidable > 0);
+
+void remember(std::vector<Position>& latest, Position position) {
+  latest.insert(latest.begin(), position);
+  if (std::ssize(latest) > kRemembered) latest.pop_back();
+}
+
+// Tells whether the last `count` positions lie within `period`.
+bool within(const std::vector<Position>& latest, std::int64_t count, Nanos period) {
+  return std::ssize(latest) >= count && latest[0] - latest[count - 1] <= period;
+}
 
 // Collections for the code cache share the trigger, and are routine from JDK 20.
 bool is_for_metaspace(std::optional<Cause> cause) {
@@ -29,7 +40,7 @@ std::optional<Sign> sign_of(FailureType type) {
     case FailureType::degenerated: return Sign::degenerated_cycle;
     case FailureType::overhead_limit:
     case FailureType::out_of_memory: return Sign::out_of_memory;
-    case FailureType::evacuation_pinned: break;  // not a lack of memory
+    case FailureType::evacuation_pinned: break;  // Pinned regions do not show a lack of memory.
   }
   return std::nullopt;
 }
@@ -38,13 +49,10 @@ void increase(std::int64_t& sum, std::int64_t amount) { sum = saturating_add(sum
 
 }  // namespace
 
-void History::Latest::add(Position position) {
-  positions_ = {position, positions_[0], positions_[1], positions_[2]};
-  size_ = std::min(size_ + 1, positions_.size());
-}
-
-bool History::Latest::within(std::size_t count, Nanos period) const {
-  return size_ >= count && positions_[0] - positions_[count - 1] <= period;
+Nanos long_pause_limit(Collector collector) {
+  // A critical pause is a long one, even if a user has set the two thresholds the other way round.
+  return std::min(is_concurrent(collector) ? threshold::pause_low_latency : threshold::pause_warning,
+                  threshold::pause_critical);
 }
 
 void History::forget() {
@@ -62,7 +70,7 @@ void History::add(const Pause& pause, const Identity& jvm) {
   const auto note_if = [&](bool holds, Sign sign) {
     if (holds) timeline_.note(sign, at, pause.duration);
   };
-  if (Slot* slot = timeline_.slot_at(at)) {
+  if (TimeSlot* slot = timeline_.slot_at(at)) {
     slot->longest_pause[pause.kind] = std::max({slot->longest_pause[pause.kind], pause.duration, Nanos{1}});
     increase(slot->pause_time, pause.duration);
   }
@@ -93,44 +101,50 @@ void History::add_pressure_full_gc(const Pause& pause, Position at, const Identi
   const bool degenerated = pause.failure == FailureType::degenerated;
   if (avoids_full_gcs && !degenerated) timeline_.note(Sign::unexpected_full_gc, at, pause.duration);
 
-  run_.pressure_full_gcs.add(at);
+  remember(run_.pressure_full_gcs, at);
   const auto keeps = [&](double share, Optional<Bytes> size) {
     return size && pause.heap.after && static_cast<double>(*pause.heap.after) > share * static_cast<double>(*size);
   };
-  // With no stated maximum: a heap that stays this full would have grown if it could.
-  const bool exhausted = heap_max(jvm) ? keeps(has_split_heap(jvm.collector) ? kMostOfSplitHeap : kMost, heap_max(jvm))
-                                       : keeps(kMost, pause.heap.committed);
-  // This also catches an old generation that is small beside the heap.
+  // If the log states no maximum, the committed size stands in: a heap that stays this full would grow if it could.
+  const bool split = heap_max(jvm) && has_split_heap(jvm.collector);
+  const bool exhausted = keeps(split ? threshold::thrashing_split_heap_ratio : threshold::thrashing_ratio,
+                               heap_max(jvm) ? heap_max(jvm) : pause.heap.committed);
+  // Back-to-back Full GCs that free little also reveal a full old generation that is small beside the heap.
   const bool dated = pause.at.time || pause.at.uptime;
-  const bool busy = dated && at - run_.last_pause < 2 * pause.duration && keeps(kMost, pause.heap.before);
+  const bool busy =
+      dated && at - run_.last_pause < 2 * pause.duration && keeps(threshold::thrashing_ratio, pause.heap.before);
   run_.busy_full_gcs = busy ? run_.busy_full_gcs + 1 : 0;
-  if ((exhausted && run_.pressure_full_gcs.within(3, 5 * kMinute)) || run_.busy_full_gcs >= 3) {
+  const bool frequent = within(run_.pressure_full_gcs, threshold::thrashing_full_gcs, threshold::thrashing_window);
+  if ((exhausted && frequent) || run_.busy_full_gcs >= threshold::thrashing_full_gcs) {
     timeline_.note(Sign::thrashing, at, pause.duration);
   }
 }
 
 void History::add_explicit_full_gc(Position at, Nanos duration) {
   timeline_.note(Sign::explicit_full_gc, at, duration);
-  run_.explicit_full_gcs.add(at);
-  if (timeline_.axis().clock() == TimeBasis::none && !run_.explicit_full_gcs.within(4, kHour)) return;
-  // RMI calls it once an hour.
-  if (run_.explicit_full_gcs.within(2, 50 * kMinute)) timeline_.note(Sign::repeated_explicit, at, duration);
-  if (run_.explicit_full_gcs.within(4, kHour)) timeline_.note(Sign::frequent_explicit, at, duration);
+  remember(run_.explicit_full_gcs, at);
+  const bool frequent = within(run_.explicit_full_gcs, kTooManyAvoidable, threshold::avoidable_window);
+  // Without stamps, two calls that seem close together may be RMI's hourly ones.
+  const bool dated = timeline_.axis().basis() != TimeBasis::none;
+  const bool repeated = dated && within(run_.explicit_full_gcs, 2, threshold::explicit_repeat);
+  if (frequent || repeated) timeline_.note(frequent ? Sign::frequent_explicit : Sign::repeated_explicit, at, duration);
 }
 
 void History::add_metaspace_gc(const Stamp& stamp, Position at, Nanos duration) {
   const Axis& axis = timeline_.axis();
-  const bool early = stamp.uptime ? *stamp.uptime < kStartUp
-                                  : !stamp.time || (axis.saw_run_start() && at - axis.run_begin() < kStartUp);
-  if (early && ++run_.start_up_metaspace_gcs <= kStartUpMetaspaceGcs) return;
+  const bool early = stamp.uptime
+                         ? *stamp.uptime < threshold::start_up
+                         : !stamp.time || (axis.saw_run_start() && at - axis.run_begin() < threshold::start_up);
+  if (early && ++run_.start_up_metaspace_gcs <= threshold::start_up_metaspace_gcs) return;
   timeline_.note(Sign::metaspace_gc, at, duration);
-  run_.metaspace_gcs.add(at);
-  if (run_.metaspace_gcs.within(4, kHour)) timeline_.note(Sign::frequent_metaspace, at, duration);
+  remember(run_.metaspace_gcs, at);
+  if (!within(run_.metaspace_gcs, kTooManyAvoidable, threshold::avoidable_window)) return;
+  timeline_.note(Sign::frequent_metaspace, at, duration);
 }
 
 void History::add(const Memory& memory, const HeapFlow::Step& step, const Identity& jvm) {
   const Position at = timeline_.place(memory.at);
-  Slot* slot = timeline_.slot_at(at);
+  TimeSlot* slot = timeline_.slot_at(at);
   if (slot == nullptr) return;
   const Usage& heap = memory.areas[Area::heap];
   slot->most_before = std::max(slot->most_before, heap.before.value_or(0));
@@ -156,7 +170,7 @@ void History::add(const Concurrent& work) {
 }
 
 void History::add(const Cpu& cpu) {
-  Slot* slot = timeline_.slot_at(timeline_.place(cpu.at));
+  TimeSlot* slot = timeline_.slot_at(timeline_.place(cpu.at));
   if (slot == nullptr) return;
   increase(slot->cpu_time, cpu.user + cpu.sys);
   increase(slot->real_time, cpu.real);
@@ -166,7 +180,7 @@ void History::add(const Stall& stall) {
   if (stall.type != StallType::allocation) return;
   const Position at = timeline_.place(stall.at);
   timeline_.note(Sign::stall, at, stall.duration);
-  if (Slot* slot = timeline_.slot_at(at)) {
+  if (TimeSlot* slot = timeline_.slot_at(at)) {
     slot->longest_stall = std::max(slot->longest_stall, stall.duration);
     increase(slot->stall_time, stall.duration);
   }
@@ -175,8 +189,8 @@ void History::add(const Stall& stall) {
 void History::add(const Safepoint& safepoint) {
   const Position at = timeline_.place(safepoint.at);
   const Nanos reach = safepoint.reach.value_or(0);
-  if (reach > kSlowReach) timeline_.note(Sign::slow_reach, at, reach);
-  if (!safepoint.for_gc && safepoint.duration > kLongOtherSafepoint) {
+  if (reach > threshold::safepoint_reach) timeline_.note(Sign::slow_reach, at, reach);
+  if (!safepoint.for_gc && safepoint.duration > threshold::safepoint_non_gc) {
     timeline_.note(Sign::long_other_safepoint, at, safepoint.duration);
   }
 }

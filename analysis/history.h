@@ -1,11 +1,10 @@
-// Reads the signs of trouble off events, and writes them into a timeline. Whatever needs the exact times of single
-// events is decided here, since the timeline forgets them; exporters/report/findings.cc decides the rest.
+// Writes a JVM's events into a timeline, and marks those that are signs of trouble. A rule that needs the exact times
+// of single events, such as "several Full GCs in a few minutes", is applied here, because the timeline forgets those
+// times. findings.cc decides the rest.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <vector>
 
 #include "analysis/timeline.h"
 #include "metrics/heap_flow.h"
@@ -13,25 +12,31 @@
 
 namespace gctail {
 
-inline constexpr Nanos kSlowReach = 500 * kMillisecond;
-inline constexpr Nanos kLongOtherSafepoint = kSecond;
-
 constexpr bool is_concurrent(Collector collector) {
   return collector == Collector::zgc || collector == Collector::shenandoah;
 }
-// Its old generation, typically two thirds of the heap, fills before the heap does.
+// These collectors give the old generation a fixed part of the heap, so it fills before the heap does.
 constexpr bool has_split_heap(Collector collector) {
   return collector == Collector::serial || collector == Collector::parallel || collector == Collector::cms;
 }
-constexpr Nanos long_pause_limit(Collector collector) { return is_concurrent(collector) ? 50 * kMillisecond : kSecond; }
+Nanos long_pause_limit(Collector collector);
+
+// What a diagnosis is made from: one JVM, over the period of its timeline.
+struct ObservedJvm {
+  const Identity& identity;
+  const Totals& totals;  // They tell what the log supplies. Their counts may cover another period.
+  const Timeline& timeline;
+  bool has_pauses_from_safepoints = false;
+  bool has_estimated_pauses = false;
+};
 
 class History {
  public:
   explicit History(Timeline::Extent extent) : timeline_(extent) {}
 
-  // For a log that states none.
+  // Sets the maximum heap to use if the log states none.
   void assume_heap_max(Optional<Bytes> heap_max) { assumed_heap_max_ = heap_max; }
-  // For a recent history, where what follows does not continue it.
+  // Empties a recent history. Call it if the next event does not continue the last one.
   void forget();
 
   void add(const JvmStart& start);
@@ -46,24 +51,13 @@ class History {
   const Timeline& timeline() const { return timeline_; }
 
  private:
-  // The positions of the last few events of one kind, newest first.
-  class Latest {
-   public:
-    void add(Position position);
-    // Whether the last `count` lie within `period`.
-    bool within(std::size_t count, Nanos period) const;
-
-   private:
-    std::array<Position, 4> positions_{};
-    std::size_t size_ = 0;
-  };
-
   struct RunState {
-    Latest pressure_full_gcs;
-    Latest explicit_full_gcs;
-    Latest metaspace_gcs;
+    // These hold the positions of the last few collections of each kind, newest first.
+    std::vector<Position> pressure_full_gcs;
+    std::vector<Position> explicit_full_gcs;
+    std::vector<Position> metaspace_gcs;
     std::int64_t start_up_metaspace_gcs = 0;
-    std::int64_t busy_full_gcs = 0;  // in a row, each longer than the application ran before it
+    std::int64_t busy_full_gcs = 0;  // Counts those in a row that each lasted longer than the application ran before.
     Position last_pause = 0;
   };
 

@@ -1,4 +1,4 @@
-// A Fold that also keeps a history. It calls both directly, so an event costs one virtual call, as with a Fold alone.
+// Passes each event to a Fold, for the totals, and to a History. Both calls are direct, so they add no virtual call.
 #pragma once
 
 #include "analysis/history.h"
@@ -20,8 +20,7 @@ class RecordingFold final : public SinkFor<RecordingFold> {
     const HeapFlow::Step step = fold_.take(memory);
     if (history_ != nullptr) history_->add(memory, step, jvm_);
   }
-  template <class Event>
-  void handle(const Event& event) {
+  void handle(const auto& event) {
     if constexpr (requires { history_->add(event); }) {
       if (history_ != nullptr) history_->add(event);
     }

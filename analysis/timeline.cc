@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/thresholds.h"
+
 namespace gctail {
 namespace {
 
@@ -24,27 +26,45 @@ void drop_oldest(std::vector<Cell>& cells, std::size_t count) {
   std::fill(std::copy(rest, cells.end(), cells.begin()), cells.end(), Cell{});
 }
 
-inline void extend(std::optional<Level>& level, const std::optional<Level>& later) {
+void extend(std::optional<SizeRange>& range, const std::optional<SizeRange>& later) {
   if (!later) return;
-  level = level ? Level{std::min(level->least, later->least), std::max(level->most, later->most), later->last} : later;
+  const SizeRange earlier = range.value_or(*later);
+  range = {std::min(earlier.least, later->least), std::max(earlier.most, later->most), later->last};
 }
 
 }  // namespace
 
-void Slot::merge(const Slot& other) {
+void TimeSlot::merge(const TimeSlot& other) {
   for (const PauseKind kind : values_of<PauseKind>()) {
     longest_pause[kind] = std::max(longest_pause[kind], other.longest_pause[kind]);
   }
-  for (const auto sum :
-       {&Slot::pause_time, &Slot::stall_time, &Slot::cpu_time, &Slot::real_time, &Slot::allocated, &Slot::promoted}) {
+  for (const auto sum : {&TimeSlot::pause_time, &TimeSlot::stall_time, &TimeSlot::cpu_time, &TimeSlot::real_time,
+                         &TimeSlot::allocated, &TimeSlot::promoted}) {
     this->*sum = saturating_add(this->*sum, other.*sum);
   }
-  for (const auto peak : {&Slot::longest_stall, &Slot::most_before, &Slot::committed, &Slot::heap_max}) {
+  for (const auto peak :
+       {&TimeSlot::longest_stall, &TimeSlot::most_before, &TimeSlot::committed, &TimeSlot::heap_max}) {
     this->*peak = std::max(this->*peak, other.*peak);
   }
   least_after = least_reading(least_after, other.least_after);
   least_live = least_reading(least_live, other.least_live);
   restarted |= other.restarted;
+}
+
+TimeSlot merged(std::span<const TimeSlot> slots) {
+  TimeSlot all;
+  for (const TimeSlot& slot : slots) all.merge(slot);
+  return all;
+}
+
+std::vector<SizeSample> RunSlots::samples(Bytes TimeSlot::* size) const {
+  std::vector<SizeSample> found;
+  Position middle = begin + width / 2;
+  for (const TimeSlot& slot : slots) {
+    if (slot.*size > 0) found.push_back({middle, slot.*size == kReadingOfZero ? 0 : slot.*size});
+    middle += width;
+  }
+  return found;
 }
 
 void Occurrences::merge(const Occurrences& other) {
@@ -60,7 +80,7 @@ void Occurrences::merge(const Occurrences& other) {
 
 void Timeline::Quarter::merge(const Quarter& other) {
   for (std::size_t i = 0; i < signs.size(); ++i) signs[i].merge(other.signs[i]);
-  for (const Gauge gauge : values_of<Gauge>()) extend(levels[gauge], other.levels[gauge]);
+  for (const Gauge gauge : values_of<Gauge>()) extend(ranges[gauge], other.ranges[gauge]);
 }
 
 void Timeline::start_run(const Stamp& start) {
@@ -71,7 +91,7 @@ void Timeline::start_run(const Stamp& start) {
 
 Position Timeline::place(const Stamp& at) {
   const Position previous_end = end();
-  if (!at.time && !at.uptime && axis_.clock() != TimeBasis::none) return previous_end;
+  if (!at.time && !at.uptime && axis_.basis() != TimeBasis::none) return previous_end;
   return admit(axis_.place(at), previous_end, 0);
 }
 
@@ -89,12 +109,11 @@ Position Timeline::place(const Pause& pause) {
   return admit(stamp, previous_end, pause.duration);
 }
 
-[[gnu::noinline]] Position Timeline::admit_anew(Position position, Position previous_end, Nanos lead) {
-  selected_ = {};
-  const bool first_stamp = !is_dated_ && axis_.clock() != TimeBasis::none;
+Position Timeline::admit(Position position, Position previous_end, Nanos lead) {
+  const bool first_stamp = !is_dated_ && axis_.basis() != TimeBasis::none;
   if (first_stamp) {
     is_dated_ = true;
-    // What came before it is the tail of a collection that was cut off.
+    // Whatever came before the first stamp is the tail of a collection that was cut off.
     if (previous_end == 0) slots_.clear();
   }
   if (run_is_new_ || first_stamp) {
@@ -134,25 +153,18 @@ std::size_t Timeline::index_of(Position position) const {
   return std::min(static_cast<std::size_t>(std::max<Nanos>(position - origin_, 0) / width_), slots_.size() - 1);
 }
 
-[[gnu::noinline]] bool Timeline::select_anew(Position position) {
-  if (!holds(position)) return false;
-  const std::size_t slot = index_of(position);
-  selected_ = {slot_begin(slot), slot_begin(slot + 1), slot, slot * kQuarters / slots_.size()};
-  return true;
-}
-
-[[gnu::flatten]] void Timeline::note(Sign sign, Position position, Nanos duration) {
-  if (!select(position)) return;
-  quarters_[selected_.quarter].signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
+void Timeline::note(Sign sign, Position position, Nanos duration) {
+  if (!holds(position)) return;
+  quarter_at(position).signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
 }
 
 void Timeline::note(Gauge gauge, Position position, Bytes size) {
-  if (select(position)) extend(quarters_[selected_.quarter].levels[gauge], Level{size, size, size});
+  if (holds(position)) extend(quarter_at(position).ranges[gauge], SizeRange{size, size, size});
 }
 
 bool Timeline::is_mostly_dated() const {
-  return axis_.clock() != TimeBasis::none &&
-         occurrences(Sign::undated_pause).count * 10 <= occurrences(Sign::pause).count;
+  const double undated = ratio(occurrences(Sign::undated_pause).count, occurrences(Sign::pause).count);
+  return axis_.basis() != TimeBasis::none && undated <= threshold::undated_pauses_ratio;
 }
 
 Optional<Nanos> Timeline::running_time() const {
@@ -161,7 +173,18 @@ Optional<Nanos> Timeline::running_time() const {
   return time;
 }
 
-std::span<const Slot> Timeline::slots() const { return {slots_.data(), holds(end()) ? index_of(end()) + 1 : 0}; }
+std::span<const TimeSlot> Timeline::slots() const { return {slots_.data(), holds(end()) ? index_of(end()) + 1 : 0}; }
+
+std::vector<RunSlots> Timeline::runs() const {
+  const std::span<const TimeSlot> all = slots();
+  std::vector<RunSlots> runs;
+  for (std::size_t first = 0, next = 1; next <= all.size(); ++next) {
+    if (next < all.size() && !all[next].restarted) continue;
+    runs.push_back({all.subspan(first, next - first), slot_begin(first), width_});
+    first = next;
+  }
+  return runs;
+}
 
 Occurrences Timeline::occurrences(Sign sign) const {
   Occurrences all;
@@ -169,9 +192,9 @@ Occurrences Timeline::occurrences(Sign sign) const {
   return all;
 }
 
-std::optional<Level> Timeline::level(Gauge gauge) const {
-  std::optional<Level> all;
-  for (const Quarter& quarter : quarters_) extend(all, quarter.levels[gauge]);
+std::optional<SizeRange> Timeline::range(Gauge gauge) const {
+  std::optional<SizeRange> all;
+  for (const Quarter& quarter : quarters_) extend(all, quarter.ranges[gauge]);
   return all;
 }
 

@@ -1,8 +1,8 @@
-// What happened when, in fixed memory: the source of the charts and of the findings.
+// Records what happened when, in fixed memory. The charts and the findings are made from it.
 //
 // Time is cut into slots of one width. When they run out, neighbours merge, which keeps sums and peaks exact. A recent
-// timeline stops merging at about an hour and drops its oldest quarter instead. Rare events need more detail and less
-// resolution, so they are kept for each quarter.
+// timeline stops merging at about an hour and drops its oldest quarter instead. Rare events, called signs, need more
+// detail and less resolution, so they are kept for each quarter of the timeline and not for each slot.
 #pragma once
 
 #include <array>
@@ -16,10 +16,10 @@
 
 namespace gctail {
 
-// A size of 0 means that the slot has no such reading: optionals would double the history of a thousand JVMs.
+// In a slot, the size 0 means that there was no reading. A true reading of 0 is stored as this.
 inline constexpr Bytes kReadingOfZero = 1;
 
-struct Slot {
+struct TimeSlot {
   EnumMap<PauseKind, Nanos> longest_pause;
   Nanos pause_time = 0;
   Nanos longest_stall = 0;
@@ -35,9 +35,27 @@ struct Slot {
   Bytes promoted = 0;
   bool restarted = false;
 
-  void merge(const Slot& other);
+  void merge(const TimeSlot& other);
 };
 
+TimeSlot merged(std::span<const TimeSlot> slots);
+
+struct SizeSample {
+  Position at = 0;
+  Bytes size = 0;
+};
+
+// The part of a timeline that belongs to one run of the JVM.
+struct RunSlots {
+  std::span<const TimeSlot> slots;
+  Position begin = 0;
+  Nanos width = 0;
+
+  // Gives one sample, at its middle, for each slot that has a reading of `size`.
+  std::vector<SizeSample> samples(Bytes TimeSlot::* size) const;
+};
+
+// What History can say about a single event.
 enum class Sign : std::uint8_t {
   pause,
   undated_pause,
@@ -71,16 +89,18 @@ struct Occurrences {
   Position last = 0;
 
   void merge(const Occurrences& other);
+  bool operator==(const Occurrences&) const = default;
 };
 
 enum class Gauge : std::uint8_t { after_gc, live };
 constexpr auto names_of(Gauge /*tag*/) { return names("after_gc", "live"); }
 
-// The range of a gauge's readings.
-struct Level {
+struct SizeRange {
   Bytes least = 0;
   Bytes most = 0;
   Bytes last = 0;
+
+  bool operator==(const SizeRange&) const = default;
 };
 
 class Timeline {
@@ -92,29 +112,28 @@ class Timeline {
   explicit Timeline(Extent extent) : extent_(extent) {}
 
   void start_run(const Stamp& start);
-  // Where an event lies. Makes room for it.
+  // Makes room for an event, and returns where it lies.
   Position place(const Stamp& at);
   Position place(const Pause& pause);
-  // Null where `position` has left a recent timeline.
-  Slot* slot_at(Position position) { return select(position) ? &slots_[selected_.slot] : nullptr; }
+  // Returns null if a recent timeline has already dropped `position`.
+  TimeSlot* slot_at(Position position) { return holds(position) ? &slots_[index_of(position)] : nullptr; }
   void note(Sign sign, Position position, Nanos duration = 0);
   void note(Gauge gauge, Position position, Bytes size);
 
   bool empty() const { return slots_.empty(); }
   const Axis& axis() const { return axis_; }
-  Position begin() const { return begin_; }
   Position end() const { return axis_.last(); }
-  // At most a tenth of the pauses lack a stamp.
+  Period period() const { return axis_.period_from(begin_, running_time()); }
   bool is_mostly_dated() const;
-  // From begin() to end() less the gaps between runs. Empty where the stamps do not support a rate.
+  // Returns the time covered, less the gaps between runs. It is empty if too few pauses have stamps.
   Optional<Nanos> running_time() const;
 
-  // Those from begin() to end().
-  std::span<const Slot> slots() const;
+  std::span<const TimeSlot> slots() const;
+  std::vector<RunSlots> runs() const;
   Nanos slot_width() const { return width_; }
   Position slot_begin(std::size_t index) const { return origin_ + static_cast<Position>(index) * width_; }
   Occurrences occurrences(Sign sign) const;
-  std::optional<Level> level(Gauge gauge) const;
+  std::optional<SizeRange> range(Gauge gauge) const;
 
  private:
   static constexpr std::size_t kQuarters = 4;
@@ -123,32 +142,17 @@ class Timeline {
 
   struct Quarter {
     std::array<Occurrences, static_cast<std::size_t>(Sign::count)> signs{};
-    EnumMap<Gauge, std::optional<Level>> levels;
+    EnumMap<Gauge, std::optional<SizeRange>> ranges;
     void merge(const Quarter& other);
-  };
-
-  // The slot of the last event, which most of the next fall into as well.
-  struct Selection {
-    Position begin = 0;
-    Position end = 0;
-    std::size_t slot = 0;
-    std::size_t quarter = 0;
-
-    bool covers(Position position) const { return position >= begin && position < end; }
   };
 
   Nanos reach() const { return width_ * std::ssize(slots_); }
   bool holds(Position position) const { return !empty() && (position >= origin_ || !has_slid_); }
-  // Of the nearest slot.
+  // A position outside the timeline gets the nearest slot.
   std::size_t index_of(Position position) const;
-  bool select(Position position) { return selected_.covers(position) || select_anew(position); }
-  bool select_anew(Position position);
+  Quarter& quarter_at(Position position) { return quarters_[index_of(position) * kQuarters / slots_.size()]; }
   // `lead` is how long the event lasted before its stamp.
-  Position admit(Position position, Position previous_end, Nanos lead) {
-    const bool has_room = is_dated_ && !run_is_new_ && selected_.covers(position);
-    return has_room ? position : admit_anew(position, previous_end, lead);
-  }
-  Position admit_anew(Position position, Position previous_end, Nanos lead);
+  Position admit(Position position, Position previous_end, Nanos lead);
   void make_room(Position position);
 
   Extent extent_;
@@ -160,12 +164,19 @@ class Timeline {
   bool run_is_new_ = true;
   bool is_dated_ = false;
   bool has_slid_ = false;
-  std::vector<Slot> slots_;  // allocated at the first event
+  std::vector<TimeSlot> slots_;  // The first event allocates them.
   std::vector<Quarter> quarters_;
-  Selection selected_;
 };
 
-// The smaller of two sizes, where 0 is no reading.
+constexpr double ratio(std::int64_t part, std::int64_t whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+constexpr std::int64_t scaled(std::int64_t amount, double factor, double divisor = 1) {
+  return static_cast<std::int64_t>(static_cast<double>(amount) * factor / divisor);
+}
+
+// Returns the smaller of two sizes, and passes over one that is 0.
 constexpr Bytes least_reading(Bytes a, Bytes b) { return a == 0 || (b != 0 && b < a) ? b : a; }
 
 }  // namespace gctail

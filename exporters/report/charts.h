@@ -1,4 +1,4 @@
-// A timeline as inline SVG. Each function gives a heading and a figure, or nothing where there is nothing to draw.
+// Draws a timeline as inline SVG: one chart of the pauses and one of the heap. A chart with no data is left out.
 //
 // Axes are placed in percentages and only the data is stretched, so a chart fits any width without a script, and its
 // text and marks keep their size.
@@ -10,7 +10,6 @@
 
 namespace gctail::report {
 
-std::string pause_chart(const Timeline& timeline);
-std::string heap_chart(const Timeline& timeline);
+std::string charts_html(const Timeline& timeline);
 
 }  // namespace gctail::report

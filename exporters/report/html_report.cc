@@ -1,33 +1,34 @@
+#include <fmt/format.h>
+
+#include "exporters/report/humanize.h"
 #include "exporters/report/page.h"
 #include "exporters/report/report.h"
-#include "exporters/report/words.h"
 
 namespace gctail::report {
 
 std::string to_html(const Report& report) {
-  const Summary& summary = report.summary;
+  const Diagnosis& diagnosis = report.log.diagnosis;
+  const WholeLogFigures& log = *diagnosis.whole_log;
   Page page("GC report: " + report.title(), "GC report");
   page.title(report.title());
-  page.note(jvm_text(report.subject, report.figures));
+  page.note(jvm_text(diagnosis));
   page.note("Covers " + report.coverage());
-  page.facts(facts_of(report.subject, report.figures, summary));
-  page.findings(report.findings);
-  page.charts(report.subject.timeline);
+  page.diagnosis(diagnosis, report.log.timeline);
 
-  if (summary.pauses.count() > 0) {
+  if (log.pauses.count() > 0) {
     page.heading("Worst pauses");
-    page.table(worst_pauses(summary));
+    page.table(worst_pauses(log));
     page.heading("Pauses by kind");
-    page.table(pauses_by_kind(summary));
+    page.table(pauses_by_kind(log));
     page.heading("Pauses by cause");
-    page.table(pauses_by_cause(summary, summary.pauses_by_cause.size()));
+    page.table(pauses_by_cause(log, log.pauses_by_cause.size()));
   }
 
-  page.blind_spots(report.blind_spots);
+  page.blind_spots(diagnosis.blind_spots);
   if (!report.examples.lines().empty()) {
     Table examples{.columns = {{"file"}, {"line", true}, {"unrecognised text"}}};
-    for (const Examples::Line& line : report.examples.lines()) {
-      examples.rows.push_back({line.file, std::to_string(line.number), line.text});
+    for (const ExampleLine& line : report.examples.lines()) {
+      examples.rows.push_back({line.file, fmt::to_string(line.number), line.text});
     }
     page.table(examples);
   }

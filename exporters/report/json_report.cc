@@ -2,24 +2,23 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "exporters/report/humanize.h"
 #include "exporters/report/report.h"
 
 namespace gctail::report {
 namespace {
 
-class Document : public JsonWriter {
+class ReportJson : public JsonWriter {
  public:
   using JsonWriter::JsonWriter;
 
-  template <class Body>
-  void object(std::string_view name, Body body) {
+  void object(std::string_view name, const auto& body) {
     key(name).begin_object();
     body();
     end_object();
   }
 
-  template <class Items, class Body>
-  void objects(std::string_view name, const Items& items, Body body) {
+  void objects(std::string_view name, const auto& items, const auto& body) {
     key(name).begin_array();
     for (const auto& item : items) {
       begin_object();
@@ -53,61 +52,51 @@ class Document : public JsonWriter {
   }
 };
 
-void write_identity(Document& json, const Report& report) {
-  json.key("files").begin_array();
-  for (const std::string& file : report.files) json.text(file);
-  json.end_array();
-
-  const Identity& jvm = report.subject.jvm;
-  json.object("jvm", [&] {
-    json.key("collector").text(name_of(jvm.collector));
-    json.key("format").text(name_of(jvm.format));
-    if (!jvm.version.empty()) json.key("version").text(jvm.version.view());
-    json.bytes("heap_max", jvm.heap_max);
-    json.count("restarts", report.summary.totals.restarts);
-  });
-
-  const Timeline& timeline = report.subject.timeline;
-  const Axis& axis = timeline.axis();
-  json.object("period", [&] {
-    if (axis.clock() == TimeBasis::wall) {
-      json.time("begin", axis.time_at(timeline.begin()), axis.zone_unknown());
-      json.time("end", axis.time_at(timeline.end()), axis.zone_unknown());
-    } else if (axis.clock() == TimeBasis::uptime) {
-      json.seconds("begin_uptime", timeline.begin());
-      json.seconds("end_uptime", timeline.end());
-    }
-    json.seconds("running", report.figures.running_time);
-  });
+void write_jvm(ReportJson& json, const Diagnosis& diagnosis) {
+  json.key("collector").text(name_of(diagnosis.collector));
+  json.key("format").text(name_of(diagnosis.format));
+  if (!diagnosis.version.empty()) json.key("version").text(diagnosis.version);
+  json.bytes("heap_max", diagnosis.heap_max);
+  json.count("restarts", diagnosis.whole_log->restarts);
 }
 
-void write_worst_pause(Document& json, const WorstPauses::Entry& entry) {
-  const Pause& pause = entry.pause;
+void write_period(ReportJson& json, const Period& period, Optional<Nanos> running_time) {
+  if (period.basis == TimeBasis::wall) {
+    json.time("begin", period.time_at(period.begin), period.zone_unknown);
+    json.time("end", period.time_at(period.end), period.zone_unknown);
+  } else if (period.basis == TimeBasis::uptime) {
+    json.seconds("begin_uptime", period.begin);
+    json.seconds("end_uptime", period.end);
+  }
+  json.seconds("running", running_time);
+}
+
+void write_worst_pause(ReportJson& json, const WorstPause& pause) {
   json.seconds("duration", pause.duration);
   json.key("kind").text(name_of(pause.kind));
   if (pause.type) json.key("type").text(pause.type->name());
   if (pause.cause) json.key("cause").text(pause.cause->name());
-  json.count("run", entry.run);
-  json.count("gc_id", pause.at.gc_id);
-  if (pause.at.time) json.time("time", *pause.at.time, pause.at.zone_unknown);
-  json.seconds("uptime", pause.at.uptime);
-  if (!entry.dominant) return;
-  json.key("dominant_phase").text(entry.dominant->phase.name());
-  json.seconds("dominant_phase", entry.dominant->duration);
+  json.count("run", pause.run);
+  json.count("gc_id", pause.gc_id);
+  if (pause.time) json.time("time", *pause.time, pause.zone_unknown);
+  json.seconds("uptime", pause.uptime);
+  if (!pause.longest_phase) return;
+  json.key("dominant_phase").text(pause.longest_phase->name());
+  json.seconds("dominant_phase", pause.longest_phase_time);
 }
 
-void write_pauses(Document& json, const Summary& summary) {
-  json.members_of(summary.pauses);
+void write_pauses(ReportJson& json, const WholeLogFigures& log) {
+  json.members_of(log.pauses);
   json.object("by_kind", [&] {
-    for (const PauseKind kind : values_of<PauseKind>()) json.distribution(name_of(kind), summary.pauses_by_kind[kind]);
+    for (const auto& [kind, pauses] : log.pauses_by_kind) json.distribution(name_of(kind), pauses);
   });
   json.object("by_cause", [&] {
-    for (const auto& [cause, pauses] : summary.pauses_by_cause) json.distribution(cause, pauses);
+    for (const auto& [cause, pauses] : log.pauses_by_cause) json.distribution(cause, pauses);
   });
-  json.objects("worst", summary.worst.entries(), [&](const auto& entry) { write_worst_pause(json, entry); });
+  json.objects("worst", log.worst_pauses, [&](const WorstPause& pause) { write_worst_pause(json, pause); });
 }
 
-void write_heap(Document& json, const Figures& figures) {
+void write_heap(ReportJson& json, const Figures& figures) {
   const auto write_trend = [&](std::string_view name, const std::optional<HeapTrend>& trend) {
     if (!trend) return;
     json.object(name, [&] {
@@ -126,45 +115,42 @@ void write_heap(Document& json, const Figures& figures) {
   json.rate("promoted", figures.per_second(figures.promoted));
 }
 
-void write_other_work(Document& json, const Summary& summary) {
-  const Totals& totals = summary.totals;
-  json.seconds("concurrent", totals.concurrent_time);
+void write_other_work(ReportJson& json, const WholeLogFigures& log) {
+  json.seconds("concurrent", log.concurrent_time);
   json.object("failures", [&] {
-    for (const FailureType type : values_of<FailureType>()) json.count(name_of(type), totals.failures[type]);
+    for (const auto& [type, count] : log.failures) json.count(name_of(type), count);
   });
-  if (summary.jvm.collector == Collector::zgc) {
+  if (log.allocation_stalls) {
     json.object("allocation_stalls", [&] {
-      json.count("count", totals.stalls.count());
-      json.seconds("total", totals.stalls.sum);
+      json.count("count", log.allocation_stalls->count);
+      json.seconds("total", log.allocation_stalls->time);
     });
   }
-  if (!totals.other_safepoint_time) return;
+  if (!log.logs_safepoints) return;
   json.object("other_safepoints", [&] {
-    json.members_of(summary.other_safepoints);
+    json.members_of(log.other_safepoints);
     json.object("seconds_by_operation", [&] {
-      for (const auto& entry : totals.other_safepoint_time_by_operation) {
-        json.key(entry.key.name()).billionths(entry.total);
-      }
+      for (const auto& [operation, time] : log.other_safepoint_time) json.key(operation.name()).billionths(time);
     });
   });
 }
 
-void write_judgement(Document& json, const Report& report) {
-  json.objects("findings", report.findings, [&](const Finding& finding) {
-    json.key("id").text(finding.id);
+void write_judgement(ReportJson& json, const Diagnosis& diagnosis, const Examples& examples) {
+  json.objects("findings", diagnosis.findings, [&](const Finding& finding) {
+    json.key("id").text(finding.type->id);
     json.key("severity").text(name_of(finding.severity));
-    json.key("title").text(finding.title);
-    json.key("evidence").text(finding.evidence);
-    json.key("advice").text(finding.advice);
+    json.key("title").text(finding.type->title);
+    json.key("evidence").text(evidence_text(finding, diagnosis.period));
+    json.key("advice").text(finding.advice());
   });
-  json.objects("blind_spots", report.blind_spots, [&](const BlindSpot& spot) {
-    json.key("id").text(spot.id);
-    json.key("text").text(spot.text);
+  json.objects("blind_spots", diagnosis.blind_spots, [&](const BlindSpot& spot) {
+    json.key("id").text(spot.type->id);
+    json.key("text").text(blind_spot_text(spot));
     if (!spot.flag.empty()) json.key("flag").text(spot.flag);
   });
   json.object("unrecognised", [&] {
-    json.count("count", report.summary.totals.lost[LossReason::unparsed]);
-    json.objects("examples", report.examples.lines(), [&](const Examples::Line& line) {
+    json.count("count", diagnosis.whole_log->unrecognised_lines);
+    json.objects("examples", examples.lines(), [&](const ExampleLine& line) {
       json.key("file").text(line.file);
       json.count("line", line.number);
       json.key("text").text(line.text);
@@ -175,15 +161,21 @@ void write_judgement(Document& json, const Report& report) {
 }  // namespace
 
 std::string to_json(const Report& report) {
+  const Diagnosis& diagnosis = report.log.diagnosis;
+  const Figures& figures = diagnosis.figures;
   std::string out;
-  Document json(out);
+  ReportJson json(out);
   json.begin_object();
-  write_identity(json, report);
-  if (report.figures.throughput) json.key("throughput").number(*report.figures.throughput);
-  if (report.summary.totals.can_see_pauses()) json.object("pauses", [&] { write_pauses(json, report.summary); });
-  json.object("heap", [&] { write_heap(json, report.figures); });
-  write_other_work(json, report.summary);
-  write_judgement(json, report);
+  json.key("files").begin_array();
+  for (const std::string& file : report.files) json.text(file);
+  json.end_array();
+  json.object("jvm", [&] { write_jvm(json, diagnosis); });
+  json.object("period", [&] { write_period(json, diagnosis.period, figures.running_time); });
+  if (figures.throughput) json.key("throughput").number(*figures.throughput);
+  if (figures.pauses) json.object("pauses", [&] { write_pauses(json, *diagnosis.whole_log); });
+  json.object("heap", [&] { write_heap(json, figures); });
+  write_other_work(json, *diagnosis.whole_log);
+  write_judgement(json, diagnosis, report.examples);
   json.end_object();
   return out + '\n';
 }

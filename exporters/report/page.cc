@@ -1,12 +1,14 @@
 #include "exporters/report/page.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text.h"
 #include "exporters/prometheus/exposition.h"
 #include "exporters/report/charts.h"
+#include "exporters/report/humanize.h"
 #include "exporters/report/style_sheet.h"
-#include "exporters/report/words.h"
 
 namespace gctail::report {
 
@@ -27,12 +29,13 @@ std::string escaped(std::string_view text) {
 
 namespace {
 
-// As one word of code, a flag is not broken after its dash.
+// Marks JVM flags as code, which keeps a browser from breaking the line after their dash.
 std::string with_flags_as_code(std::string_view text) {
   std::string html;
   for (std::size_t flag = text.find(" -X"); flag != text.npos; flag = text.find(" -X")) {
     const std::size_t end = std::min(text.find_first_of(" ,.;", flag + 1), text.size());
-    html += concat(escaped(text.substr(0, flag)), " <code>", escaped(text.substr(flag + 1, end - flag - 1)), "</code>");
+    html += fmt::format("{} <code>{}</code>", escaped(text.substr(0, flag)),
+                        escaped(text.substr(flag + 1, end - flag - 1)));
     text.remove_prefix(end);
   }
   return html + escaped(text);
@@ -41,52 +44,48 @@ std::string with_flags_as_code(std::string_view text) {
 }  // namespace
 
 std::string badge_html(std::string_view tone, std::string_view text) {
-  return concat("<span class='badge ", tone, "'>", escaped(text), "</span>");
+  return fmt::format("<span class='badge {}'>{}</span>", tone, escaped(text));
 }
 
 // The empty icon spares the browser a request for one.
 Page::Page(std::string_view title, std::string_view navigation_html)
-    : out_(concat("<!doctype html>\n<html lang=en><head><meta charset=utf-8>"
-                  "<meta name=viewport content='width=device-width,initial-scale=1'>"
-                  "<link rel=icon href='data:,'><title>",
-                  escaped(title), "</title><style>", kStyleSheet, "</style></head>\n<body><header><b>gctail</b><span>",
-                  version(), "</span><nav>", navigation_html, "</nav></header>\n<main>\n")) {}
+    : out_(fmt::format("<!doctype html>\n<html lang=en><head><meta charset=utf-8>"
+                       "<meta name=viewport content='width=device-width,initial-scale=1'>"
+                       "<link rel=icon href='data:,'><title>{}</title><style>{}</style></head>\n"
+                       "<body><header><b>gctail</b><span>{}</span><nav>{}</nav></header>\n<main>\n",
+                       escaped(title), kStyleSheet, version(), navigation_html)) {}
 
-void Page::title(std::string_view text) { out_ += concat("<h1>", escaped(text), "</h1>\n"); }
+void Page::title(std::string_view text) { out_ += fmt::format("<h1>{}</h1>\n", escaped(text)); }
 
-void Page::heading(std::string_view text) { out_ += concat("<h2>", escaped(text), "</h2>\n"); }
+void Page::heading(std::string_view text) { out_ += fmt::format("<h2>{}</h2>\n", escaped(text)); }
 
-void Page::note(std::string_view text) { out_ += concat("<p class=note>", escaped(text), "</p>\n"); }
+void Page::note(std::string_view text) { out_ += fmt::format("<p class=note>{}</p>\n", escaped(text)); }
 
-void Page::facts(std::span<const Fact> facts) {
+void Page::diagnosis(const Diagnosis& diagnosis, const Timeline& timeline) {
   out_ += "<dl class=facts>";
-  for (const Fact& fact : facts) {
-    out_ += concat("<div><dt>", escaped(fact.label), "</dt><dd><b>", escaped(fact.value), "</b> ", escaped(fact.detail),
-                   "</dd></div>");
+  for (const Fact& fact : facts_of(diagnosis)) {
+    out_ += fmt::format("<div><dt>{}</dt><dd><b>{}</b> {}</dd></div>", escaped(fact.label), escaped(fact.value),
+                        escaped(fact.detail));
   }
   out_ += "</dl>\n";
-}
 
-void Page::findings(std::span<const Finding> findings) {
   heading("Findings");
   out_ += "<ul class='card findings'>";
-  if (findings.empty()) {
-    out_ += concat("<li>", badge_html("good", "none"), "<div>Nothing wrong in what the log shows.</div>");
+  if (diagnosis.findings.empty()) {
+    out_ += fmt::format("<li>{}<div>Nothing wrong in what the log shows.</div>", badge_html("good", "none"));
   }
-  for (const Finding& finding : findings) {
+  for (const Finding& finding : diagnosis.findings) {
     const std::string_view severity = name_of(finding.severity);
-    out_ +=
-        concat("<li id=", finding.id, ">", badge_html(severity, severity), "<div><b>", escaped(finding.title), ".</b> ",
-               escaped(finding.evidence), "<p class=note>", with_flags_as_code(finding.advice), "</p></div>");
+    out_ += fmt::format("<li id={}>{}<div><b>{}.</b> {}<p class=note>{}</p></div>", finding.type->id,
+                        badge_html(severity, severity), escaped(finding.type->title),
+                        escaped(evidence_text(finding, diagnosis.period)), with_flags_as_code(finding.advice()));
   }
-  out_ += "</ul>\n";
+  out_ += "</ul>\n" + charts_html(timeline);
 }
-
-void Page::charts(const Timeline& timeline) { out_ += pause_chart(timeline) + heap_chart(timeline); }
 
 void Page::table(const Table& table) {
   const auto cell = [&](std::string_view tag, std::size_t column, std::string_view text) {
-    out_ += concat("<", tag, table.columns[column].numeric ? " class=n>" : ">", escaped(text));
+    out_ += fmt::format("<{}{}{}", tag, table.columns[column].numeric ? " class=n>" : ">", escaped(text));
   };
   out_ += "<div class='card scroll' tabindex=0><table><thead><tr>";
   for (std::size_t i = 0; i < table.columns.size(); ++i) cell("th", i, table.columns[i].heading);
@@ -103,15 +102,12 @@ void Page::blind_spots(std::span<const BlindSpot> spots) {
   heading("Not in this log");
   out_ += "<ul class='card spots'>";
   for (const BlindSpot& spot : spots) {
-    out_ += concat("<li>", escaped(spot.text));
-    if (!spot.flag.empty()) out_ += concat(" Add <code>", escaped(spot.flag), "</code>");
+    out_ += "<li>" + escaped(blind_spot_text(spot));
+    if (!spot.flag.empty()) out_ += fmt::format(" Add <code>{}</code>", escaped(spot.flag));
   }
   out_ += "</ul>\n";
 }
 
-std::string Page::finish() && {
-  out_ += "</main></body></html>\n";
-  return std::move(out_);
-}
+std::string Page::finish() && { return std::move(out_) + "</main></body></html>\n"; }
 
 }  // namespace gctail::report

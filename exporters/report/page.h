@@ -1,4 +1,4 @@
-// The parts that the HTML report and the status page are made of. A page has no script and asks for nothing else.
+// Builds the HTML of the report and of the status page. A page has no script and requests nothing else.
 //
 // Parameters are plain text, and are escaped here, unless their name says that they are HTML.
 #pragma once
@@ -7,13 +7,11 @@
 #include <string>
 #include <string_view>
 
-#include "exporters/report/blind_spots.h"
-#include "exporters/report/findings.h"
 #include "exporters/report/tables.h"
 
 namespace gctail::report {
 
-// Fit for an element's content and for a quoted attribute.
+// The result is safe in an element's content and in a quoted attribute.
 std::string escaped(std::string_view text);
 
 // `tone` is a severity's name, `good` or `idle`.
@@ -27,9 +25,8 @@ class Page {
   void title(std::string_view text);
   void heading(std::string_view text);
   void note(std::string_view text);
-  void facts(std::span<const Fact> facts);
-  void findings(std::span<const Finding> findings);
-  void charts(const Timeline& timeline);
+  // Adds the figures, the findings and the charts.
+  void diagnosis(const Diagnosis& diagnosis, const Timeline& timeline);
   void table(const Table& table);
   void blind_spots(std::span<const BlindSpot> spots);
 

@@ -1,18 +1,20 @@
 #include "exporters/report/report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 
 #include "base/text.h"
-#include "exporters/report/tables.h"
-#include "exporters/report/words.h"
+#include "exporters/report/humanize.h"
 
 namespace gctail::report {
 namespace {
 
+constexpr std::size_t kExamples = 3;
 constexpr std::size_t kExampleBytes = 160;
 
-// A command line can hold secrets, and one that was cut or wrapped is just what a parser would not recognise.
+// A command line can hold secrets. If it was cut or wrapped, no parser recognises it, so it may end up as an example.
 bool may_hold_arguments(std::string_view line) {
   constexpr std::string_view kNames[] = {"ommandLine", "ommand line", "ommand Line", "java.command", "java_command",
                                          "vmarg",      "jvm_args",    "rguments",    "JAVA_"};
@@ -35,39 +37,23 @@ std::string shape_of(std::string_view line) {
 }  // namespace
 
 void Examples::add(std::string_view file, std::int64_t line_number, std::string_view line) {
-  if (lines_.size() == kKept) return;
+  if (lines_.size() == kExamples) return;
   std::string text = may_hold_arguments(line)
                          ? "(not shown: it may hold a command line)"
                          : printable(line, kExampleBytes) + (line.size() > kExampleBytes ? "…" : "");
   const std::string shape = shape_of(text);
-  if (std::ranges::any_of(lines_, [&](const Line& kept) { return shape_of(kept.text) == shape; })) return;
+  if (std::ranges::any_of(lines_, [&](const auto& kept) { return shape_of(kept.text) == shape; })) return;
   lines_.push_back({printable(file), line_number, std::move(text)});
 }
 
-Report::Report(const Summary& of, std::vector<std::string> file_names, const Examples& unrecognised)
-    : summary(of),
-      subject{of.jvm, of.totals, of.history.timeline()},
-      files(std::move(file_names)),
-      examples(unrecognised),
-      figures(figures_of(subject)),
-      findings(findings_of(subject)),
-      blind_spots(blind_spots_of(subject)) {
-  if (of.has_pauses_from_safepoints) {
-    blind_spots.push_back({"pause_lines", "ZGC's own pause times; its longer safepoints stand in.", "-Xlog:gc*"});
-  }
-  if (of.has_estimated_pauses) {
-    blind_spots.push_back({"single_pauses", "Single pauses: the log has summaries, so percentiles are estimates."});
-  }
-}
-
 std::string Report::coverage() const {
-  const std::int64_t restarts = summary.totals.restarts;
-  return coverage_text(subject.timeline) + (restarts > 0 ? ", " + counted(restarts, "restart") : "");
+  const std::int64_t restarts = log.diagnosis.whole_log->restarts;
+  return coverage_text(log.diagnosis.period) + (restarts > 0 ? ", " + counted(restarts, "restart") : "");
 }
 
 std::string Report::title() const {
   const std::string first = files.empty() || files.front() == "-" ? "standard input" : printable(files.front());
-  return files.size() < 2 ? first : concat(first, " and ", counted(std::ssize(files) - 1, "more file"));
+  return files.size() < 2 ? first : fmt::format("{} and {}", first, counted(std::ssize(files) - 1, "more file"));
 }
 
 }  // namespace gctail::report

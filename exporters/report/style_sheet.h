@@ -1,5 +1,5 @@
-// The look of both pages. The series' colours stay apart under the common kinds of colour blindness, and text has a
-// contrast of at least 4.5 to 1, in light and in dark.
+// The report and the status page share this style sheet. The series' colours stay apart under the common kinds of
+// colour blindness, and text has a contrast of at least 4.5 to 1, in light and in dark.
 #pragma once
 
 #include <string_view>

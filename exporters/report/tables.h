@@ -1,4 +1,4 @@
-// The figures in words, laid out once for the terminal and for the pages.
+// Lays out the figures of a diagnosis as labelled facts and as tables. The terminal and the pages share them.
 #pragma once
 
 #include <cstddef>
@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/summary.h"
-#include "exporters/report/figures.h"
+#include "analysis/diagnosis.h"
 
 namespace gctail::report {
 
@@ -27,19 +26,10 @@ struct Table {
   std::vector<std::vector<std::string>> rows;
 };
 
-// "G1, JVM 17.0.9+9, unified log, maximum heap 256 MiB"
-std::string jvm_text(const Subject& subject, const Figures& figures);
-// "from ... to ... (5 min)"
-std::string coverage_text(const Timeline& timeline);
-
-// Those that a timeline supports.
-std::vector<Fact> facts_of(const Subject& subject, const Figures& figures);
-// The same, and those that need a whole log's summary.
-std::vector<Fact> facts_of(const Subject& subject, const Figures& figures, const Summary& summary);
-
-Table pauses_by_kind(const Summary& summary);
-// Those that took most time.
-Table pauses_by_cause(const Summary& summary, std::size_t max_rows);
-Table worst_pauses(const Summary& summary);
+std::vector<Fact> facts_of(const Diagnosis& diagnosis);
+Table pauses_by_kind(const WholeLogFigures& log);
+// Lists the causes that took most time.
+Table pauses_by_cause(const WholeLogFigures& log, std::size_t max_rows);
+Table worst_pauses(const WholeLogFigures& log);
 
 }  // namespace gctail::report

@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <bit>
 
-#include "analysis/history.h"
 #include "base/text.h"
-#include "exporters/report/words.h"
+#include "exporters/report/humanize.h"
 
 namespace gctail::report {
 namespace {
 
 constexpr std::int64_t kMostSteps = 6;
 
-// 1, 2 or 5 times a power of ten times `unit`.
+// Returns the smallest step that reaches `least` and is 1, 2, 5, 10, 20, 50... times `unit`.
 Nanos decimal_step(Nanos least, Nanos unit) {
   for (;; unit *= 10) {
     for (const Nanos factor : {1, 2, 5}) {
@@ -38,7 +37,7 @@ std::string wall_label(Nanos time, Nanos step) {
   return iso.substr(11, step >= 100 * kMillisecond ? 10 : 12);
 }
 
-// Exact, so that neighbours differ however late in a run they lie.
+// The label is exact, so that neighbours differ however late in a run they lie.
 std::string elapsed_label(Nanos time, Nanos step) {
   if (step >= kDay) return count_text(time / kDay) + " d";
   if (step >= kHour) return count_text(time / kHour) + " h";
@@ -67,18 +66,17 @@ std::vector<Tick> size_ticks(Bytes most) {
   return ticks;
 }
 
-std::vector<Tick> time_ticks(const Axis& axis, Position begin, Position end) {
-  const Nanos least = (end - begin) / kMostSteps;
-  const Nanos step = axis.clock() == TimeBasis::none ? decimal_step(least, Axis::kStep) : clock_step(least);
-  const auto shown = [&](Position position) {
-    return axis.clock() == TimeBasis::wall ? axis.time_at(position) : position;
-  };
-
+std::vector<Tick> time_ticks(const Period& period) {
+  const bool wall = period.basis == TimeBasis::wall;
+  const bool counts_pauses = period.basis == TimeBasis::none;
+  const Nanos least = (period.end - period.begin) / kMostSteps;
+  const Nanos step = counts_pauses ? decimal_step(least, Axis::kStep) : clock_step(least);
+  const Nanos first = wall ? period.time_at(period.begin) : period.begin;
   std::vector<Tick> ticks;
-  for (Position at = begin + (step - shown(begin) % step) % step; at <= end; at += step) {
-    ticks.push_back({at, axis.clock() == TimeBasis::wall   ? wall_label(shown(at), step)
-                         : axis.clock() == TimeBasis::none ? count_text(at / Axis::kStep)
-                                                           : elapsed_label(at, step)});
+  for (Position at = period.begin + (step - first % step) % step; at <= period.end; at += step) {
+    ticks.push_back({at, wall            ? wall_label(period.time_at(at), step)
+                         : counts_pauses ? count_text(at / Axis::kStep)
+                                         : elapsed_label(at, step)});
   }
   return ticks;
 }

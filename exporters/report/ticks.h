@@ -1,4 +1,4 @@
-// Where a chart's axes have their marks, and what those say.
+// Chooses the marks on a chart's axes, and their labels.
 #pragma once
 
 #include <string>
@@ -13,11 +13,11 @@ struct Tick {
   std::string label;
 };
 
-// Powers of ten from `least` or below to `most` or above; at least two.
+// Gives at least two powers of ten, which enclose `least` and `most`.
 std::vector<Tick> duration_ticks(Nanos least, Nanos most);
-// From 0 to `most` or above.
+// Gives sizes from 0 to `most` or above.
 std::vector<Tick> size_ticks(Bytes most);
-// Round times between the two; at most seven.
-std::vector<Tick> time_ticks(const Axis& axis, Position begin, Position end);
+// Gives up to seven round times within the period.
+std::vector<Tick> time_ticks(const Period& period);
 
 }  // namespace gctail::report

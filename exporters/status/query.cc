@@ -1,21 +1,21 @@
 #include "exporters/status/query.h"
 
-#include <algorithm>
+#include <fmt/format.h>
+
+#include <cctype>
 #include <charconv>
+#include <ranges>
 
 namespace gctail::status {
 namespace {
 
-void append_encoded(std::string& out, std::string_view text) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
-  for (const char c : text) {
-    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-    if (letter || (c >= '0' && c <= '9') || c == '-' || c == '_' || c == '.') {
-      out += c;
-    } else {
-      out += {'%', kHex[(c >> 4) & 0xF], kHex[c & 0xF]};
-    }
+std::string encoded(std::string_view text) {
+  std::string out;
+  for (const unsigned char byte : text) {
+    const bool plain = std::isalnum(byte) != 0 || byte == '-' || byte == '_' || byte == '.';
+    out += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
   }
+  return out;
 }
 
 std::string decoded(std::string_view text) {
@@ -35,19 +35,15 @@ std::string decoded(std::string_view text) {
 std::string to_query(const Labels& labels) {
   std::string query;
   for (const auto& [name, value] : labels) {
-    if (!query.empty()) query += '&';
-    append_encoded(query, name);
-    query += '=';
-    append_encoded(query, value);
+    query += fmt::format("{}{}={}", query.empty() ? "" : "&", encoded(name), encoded(value));
   }
   return query;
 }
 
 Labels parse_query(std::string_view query) {
   Labels labels;
-  while (!query.empty()) {
-    const std::string_view pair = query.substr(0, query.find('&'));
-    query.remove_prefix(std::min(pair.size() + 1, query.size()));
+  for (const auto part : std::views::split(query, '&')) {
+    const std::string_view pair(part.begin(), part.end());
     const std::size_t equals = pair.find('=');
     if (equals != pair.npos) labels[decoded(pair.substr(0, equals))] = decoded(pair.substr(equals + 1));
   }

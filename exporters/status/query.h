@@ -1,4 +1,4 @@
-// A JVM's labels as the query of a link: ?jvm=app&pod=web-1
+// Writes a JVM's labels as the query of a link, such as "jvm=app&pod=web-1", and reads them back.
 #pragma once
 
 #include <string>
@@ -8,7 +8,6 @@
 
 namespace gctail::status {
 
-// Without the `?`.
 std::string to_query(const Labels& labels);
 Labels parse_query(std::string_view query);
 

@@ -1,4 +1,5 @@
-// The agent's own page: every JVM and why it has no data, or one JVM's recent past. It shows no line of any log.
+// Renders the agent's own page. It lists every JVM with its state, or shows one JVM's recent past, and never a log
+// line.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 
 namespace gctail::status {
 
-// In the order of the list.
+// JVMs that are equally urgent are listed in this order.
 enum class State : std::uint8_t { unreadable, missing, catching_up, following, no_gc_lines };
 
 struct JvmStatus {
@@ -19,23 +20,23 @@ struct JvmStatus {
   const Timeline* timeline = nullptr;
   State state = State::following;
   std::string problem;             // why it is unreadable or missing
-  std::vector<std::string> files;  // being read, or waited for
+  std::vector<std::string> files;  // The agent reads these, or waits for them.
   bool polled = false;
 };
 
 struct FleetStatus {
   std::vector<JvmStatus> jvms;
-  std::vector<std::string> problems;  // of sources and of the agent, such as a glob with no match
+  std::vector<std::string> problems;  // These concern no single JVM, such as a glob with no match.
   std::string metrics_path;
-  Nanos now = 0;  // since the Unix epoch
+  WallTime now = 0;
 };
 
 struct StatusPage {
-  bool found = true;  // false where the query fits no JVM
+  bool found = true;  // It is false if the query fits no JVM.
   std::string html;
 };
 
-// A query with `jvm` keeps the JVMs that have all its labels. Where one JVM is left, the page is about that one.
+// A query with `jvm` keeps the JVMs that have all its labels. If one JVM is left, the page is about that one.
 StatusPage render(const FleetStatus& fleet, std::string_view query);
 
 }  // namespace gctail::status

@@ -13,12 +13,6 @@ void add_pause(History& history, Stamp at, Nanos duration = kMillisecond) {
   history.add(Pause{.at = at, .duration = duration}, {});
 }
 
-Slot sum_of(const Timeline& timeline) {
-  Slot sum;
-  for (const Slot& slot : timeline.slots()) sum.merge(slot);
-  return sum;
-}
-
 TEST(Timeline, MergingKeepsSumsAndPeaks) {
   History history(Timeline::Extent::whole);
   history.add(JvmStart{});
@@ -27,7 +21,7 @@ TEST(Timeline, MergingKeepsSumsAndPeaks) {
   EXPECT_GE(timeline.slots().size(), 240);
   EXPECT_LE(timeline.slots().size(), 480);
   EXPECT_EQ(timeline.running_time(), 500'000 * kSecond);
-  EXPECT_EQ(sum_of(timeline).pause_time, kSecond + Nanos{49'999} * 1000);
+  EXPECT_EQ(merged(timeline.slots()).pause_time, kSecond + Nanos{49'999} * 1000);
   EXPECT_EQ(timeline.slots()[7770 * kSecond / timeline.slot_width()].longest_pause[PauseKind::young], kSecond);
   EXPECT_EQ(timeline.occurrences(Sign::pause).count, 50'000);
   EXPECT_EQ(timeline.occurrences(Sign::pause).longest_at, 7770 * kSecond);
@@ -40,9 +34,9 @@ TEST(Timeline, TheRangeOfTheHeapIsExactWithinASlot) {
     memory.areas[Area::heap].after = after;
     history.add(memory, {}, {});
   }
-  const Level level = history.timeline().level(Gauge::after_gc).value();
+  const SizeRange level = history.timeline().range(Gauge::after_gc).value();
   EXPECT_EQ(std::tuple(level.least, level.most, level.last), std::tuple(0, 90, 40));
-  EXPECT_FALSE(history.timeline().level(Gauge::live));
+  EXPECT_FALSE(history.timeline().range(Gauge::live));
 }
 
 TEST(Timeline, ARecentOneForgetsAfterAboutAnHour) {
@@ -52,7 +46,7 @@ TEST(Timeline, ARecentOneForgetsAfterAboutAnHour) {
   for (Nanos now = 20 * kSecond; now < 5 * kHour; now += 10 * kSecond) {
     add_pause(history, {.uptime = now});
     const Occurrences pauses = timeline.occurrences(Sign::pause);
-    ASSERT_EQ(sum_of(timeline).pause_time, pauses.time);
+    ASSERT_EQ(merged(timeline.slots()).pause_time, pauses.time);
     ASSERT_EQ(timeline.occurrences(Sign::long_pause).count, now < 64 * kMinute + 7 * kSecond ? 1 : 0);
     ASSERT_LE(timeline.running_time(), 64 * kMinute);
     ASSERT_GE(timeline.running_time(), std::min(48 * kMinute, now - 7 * kSecond));
@@ -61,8 +55,8 @@ TEST(Timeline, ARecentOneForgetsAfterAboutAnHour) {
 
 TEST(Timeline, ARecentOneFitsItsBudget) {
   constexpr std::size_t kQuarter =
-      static_cast<std::size_t>(Sign::count) * sizeof(Occurrences) + 2 * sizeof(std::optional<Level>);
-  EXPECT_LE(sizeof(History) + 80 * sizeof(Slot) + 4 * kQuarter, 16'000);
+      static_cast<std::size_t>(Sign::count) * sizeof(Occurrences) + 2 * sizeof(std::optional<SizeRange>);
+  EXPECT_LE(sizeof(History) + 80 * sizeof(TimeSlot) + 4 * kQuarter, 16'000);
 }
 
 TEST(Timeline, ARecentOneStartsAgainWithTheJvmOrAfterAWildStamp) {
@@ -78,7 +72,7 @@ TEST(Timeline, ARecentOneStartsAgainWithTheJvmOrAfterAWildStamp) {
 
 struct ClockCase {
   const char* name;
-  std::vector<std::vector<Stamp>> runs;  // each begins with its start
+  std::vector<std::vector<Stamp>> runs;  // The first stamp of each is the JVM's start.
   TimeBasis clock;
   Optional<Nanos> running_time;
 };
@@ -104,7 +98,7 @@ TEST(Timeline, RunningTimeComesFromWhicheverStampsThereAre) {
       history.add(JvmStart{run.front()});
       for (const Stamp& at : std::span(run).subspan(1)) add_pause(history, at);
     }
-    EXPECT_EQ(history.timeline().axis().clock(), row.clock) << row.name;
+    EXPECT_EQ(history.timeline().axis().basis(), row.clock) << row.name;
     EXPECT_EQ(history.timeline().running_time(), row.running_time) << row.name;
   }
 }

@@ -9,12 +9,12 @@ SubPhase part_named(std::string_view name, Nanos milliseconds, Stamp at = {}) {
   return {.at = at, .phase = *Phase::named(name), .duration = milliseconds * kMillisecond};
 }
 
-// "30:mark 20:-"
+// Gives each pause as its milliseconds and its longest phase, such as "30:mark 20:-".
 std::string describe(const WorstPauses& worst) {
   std::string text;
-  for (const WorstPauses::Entry& entry : worst.entries()) {
-    text += (text.empty() ? "" : " ") + std::to_string(entry.pause.duration / kMillisecond) + ':';
-    text += entry.dominant ? entry.dominant->phase.name() : "-";
+  for (const WorstPause& pause : worst.longest()) {
+    text += (text.empty() ? "" : " ") + std::to_string(pause.duration / kMillisecond) + ':';
+    text += pause.longest_phase ? pause.longest_phase->name() : "-";
   }
   return text;
 }

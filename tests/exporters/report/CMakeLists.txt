@@ -1,2 +1,3 @@
-gctail_test(report SOURCES examples_test.cc report_test.cc ticks_test.cc words_test.cc ../status/status_page_test.cc
+gctail_test(report SOURCES examples_test.cc humanize_test.cc report_test.cc ticks_test.cc
+            ../status/status_page_test.cc
             LIBRARIES gctail_exporters)

@@ -35,7 +35,7 @@ TEST(Examples, DifferInMoreThanTheirNumbers) {
     examples.add("f", ++number, line);
   }
   std::vector<std::int64_t> numbers;
-  for (const Examples::Line& line : examples.lines()) numbers.push_back(line.number);
+  for (const ExampleLine& line : examples.lines()) numbers.push_back(line.number);
   EXPECT_THAT(numbers, testing::ElementsAre(1, 3, 4));
 }
 

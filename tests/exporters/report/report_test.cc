@@ -7,7 +7,7 @@
 namespace gctail::report {
 namespace {
 
-// Events with figures of every magnitude, in no sensible order.
+// Makes events with figures of every magnitude, in no sensible order.
 class Nonsense {
  public:
   explicit Nonsense(unsigned seed) : random_(seed), largest_bits_(20 + seed % 40), stamps_(seed % 5) {}

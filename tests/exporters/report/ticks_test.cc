@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "analysis/history.h"
-
 namespace gctail::report {
 namespace {
 
@@ -16,7 +14,8 @@ std::string labels_of(const std::vector<Tick>& ticks) {
 std::string time_labels(const Stamp& first, Nanos length) {
   Axis axis;
   const Position begin = axis.place(first);
-  return labels_of(time_ticks(axis, begin, begin + length));
+  axis.reach(begin + length);
+  return labels_of(time_ticks(axis.period_from(begin, length)));
 }
 
 TEST(Ticks, EncloseTheValues) {

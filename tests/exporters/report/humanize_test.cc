@@ -1,13 +1,11 @@
-#include "exporters/report/words.h"
+#include "exporters/report/humanize.h"
 
 #include <gtest/gtest.h>
-
-#include "analysis/history.h"
 
 namespace gctail::report {
 namespace {
 
-TEST(Words, FiguresHaveThreeDigitsAndAUnit) {
+TEST(Humanize, FiguresHaveThreeDigitsAndAUnit) {
   const std::pair<std::string, const char*> cases[] = {
       {duration_text(0), "0 s"},
       {duration_text(12'340), "12.3 µs"},
@@ -31,6 +29,21 @@ TEST(Words, FiguresHaveThreeDigitsAndAUnit) {
       {collector_text(Collector::j9_gencon), "J9 gencon"},
   };
   for (const auto& [text, expected] : cases) EXPECT_EQ(text, expected);
+}
+
+TEST(Humanize, EveryFindingsSentenceCanBeFilledIn) {
+  for (const FindingType& type : finding_types()) {
+    const std::string text = evidence_text({.type = &type}, {});
+    EXPECT_TRUE(text.ends_with('.') && text.find('{') == text.npos) << text;
+  }
+}
+
+TEST(Humanize, EvidenceAgreesWithItsCount) {
+  const FindingType type{.evidence = "{count} stop{s}{took}, {last_at}."};
+  const Period period{.basis = TimeBasis::uptime};
+  EXPECT_EQ(evidence_text({.type = &type, .count = 1, .at = kSecond}, period), "1 stop, at uptime 1 s.");
+  EXPECT_EQ(evidence_text({.type = &type, .count = 1200, .time = kSecond, .at = kHour}, period),
+            "1,200 stops took 1 s, the last at uptime 1 h.");
 }
 
 }  // namespace

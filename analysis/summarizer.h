@@ -1,0 +1,43 @@
+// Takes the events of a whole log, in one pass and in bounded memory, and gives its diagnosis.
+#pragma once
+
+#include "analysis/diagnosis.h"
+#include "analysis/recording_fold.h"
+
+namespace gctail {
+
+struct AnalysedLog {
+  Diagnosis diagnosis;
+  Timeline timeline;  // The charts draw it.
+};
+
+class Summarizer final : public SinkFor<Summarizer> {
+ public:
+  Summarizer();
+  Summarizer(const Summarizer&) = delete;
+  Summarizer& operator=(const Summarizer&) = delete;
+
+  void handle(const Pause& pause);
+  void handle(const SubPhase& part);
+  void handle(const Safepoint& safepoint);
+  void handle(const JvmStart& start);
+  void handle(const auto& event) { fold_.handle(event); }
+
+  AnalysedLog finish();
+
+ private:
+  void keep_identity();
+  WholeLogFigures whole_log_figures() const;
+
+  Totals totals_;
+  History history_{Timeline::Extent::whole};
+  Identity identity_;  // of the last run that collected
+  ObservedJvm jvm_{identity_, totals_, history_.timeline()};
+  WholeLogFigures figures_;
+  WorstPauses worst_;
+  HeapFlow flow_;
+  Reading whole_input_;
+  RecordingFold fold_{totals_, flow_, whole_input_, &history_};
+};
+
+}  // namespace gctail
