@@ -1,44 +1,50 @@
-"""alerts.yml in the forms that Prometheus, Grafana and the manual take."""
+"""Turns alerts.yml into the forms that Prometheus, Grafana and the manual take."""
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 from typing import Any
 
 import yaml
 
+from deploy.monitoring import thresholds
+from deploy.monitoring.thresholds import Values
+
 Json = dict[str, Any]
 
 SOURCE: Json = yaml.safe_load(Path(__file__).with_name("alerts.yml").read_text())
-DEFAULTS: Json = {name: parameter["value"] for name, parameter in SOURCE["parameters"].items()}
+PARAMETERS: Json = SOURCE["parameters"] | thresholds.PARAMETERS
+DEFAULTS: Json = {**thresholds.DEFAULTS, **{name: row["value"] for name, row in PARAMETERS.items()}}
 
-# `.Labels` and not `$labels`: some versions of Grafana take a `$` in a provisioned file for an environment variable.
+# This avoids `$labels`, because some versions of Grafana take a `$` in a provisioned file for an environment variable.
 _SUBJECT = ("{{ with .Labels.jvm }}{{ . }} on {{ end }}"
             "{{ if .Labels.pod }}{{ .Labels.namespace }}/{{ .Labels.pod }}{{ else }}{{ .Labels.instance }}{{ end }}")
 
 
-def _rules(parameters: Mapping[str, object], value: str) -> Iterator[Json]:
-    """A Prometheus rule for each level of each alert. `value` is how a template reads the expression's result."""
+def _rules(values: Values, result: str) -> Iterator[Json]:
+    """Yields a Prometheus rule for each level of each alert. `result` is how a template reads its value."""
     for alert in SOURCE["alerts"]:
+        summary = Template(alert["summary"]).substitute(values, subject=_SUBJECT, value=result)
         for level in alert["levels"]:
             yield {
                 "alert": alert["name"],
-                "expr": Template(level["expr"]).substitute({**SOURCE["fragments"], **parameters}),
-                **({"for": level["for"]} if "for" in level else {}),
+                "expr": Template(level["expr"]).substitute({**SOURCE["fragments"], **values}),
+                **({"for": Template(level["for"]).substitute(values)} if "for" in level else {}),
                 "labels": {"severity": level["severity"]},
-                "annotations": {"summary": Template(alert["summary"]).substitute(subject=_SUBJECT, value=value),
-                                "description": alert["runbook"]},
+                "annotations": {"summary": summary, "description": alert["runbook"]},
             }
 
 
-def prometheus_rules(parameters: Mapping[str, object]) -> Json:
-    return {"groups": [{"name": "gctail", "rules": list(_rules(parameters, ".Value"))}]}
+def prometheus_rules(values: Values) -> Json:
+    return {"groups": [{"name": "gctail", "rules": list(_rules(values, ".Value"))}]}
 
 
 def chart_rules() -> Json:
-    """The rules with their parameters left in, for the chart to fill from its values."""
-    return {"parameters": DEFAULTS, "rules": list(_rules({name: f"${{{name}}}" for name in DEFAULTS}, ".Value"))}
+    """Returns the rules with their parameters left in, for the chart to fill from its values."""
+    unfilled = {name: f"${{{name}}}" for name in PARAMETERS}
+    return {"parameters": {name: DEFAULTS[name] for name in PARAMETERS},
+            "rules": list(_rules(DEFAULTS | unfilled, ".Value"))}
 
 
 def _grafana_query(name: str, datasource: str, seconds: int, model: Json) -> Json:
@@ -50,7 +56,7 @@ def _grafana_rule(rule: Json, datasource: str) -> Json:
     severity = rule["labels"]["severity"]
     return {
         "uid": re.sub(r"\B(?=[A-Z])", "-", rule["alert"]).lower() + f"-{severity}",
-        "title": f"{rule['alert']} ({severity})",  # titles must differ within a folder
+        "title": f"{rule['alert']} ({severity})",  # Titles must differ within a folder.
         "condition": "B",
         "data": [
             _grafana_query("A", datasource, 600, {"expr": rule["expr"], "instant": True, "range": False}),
@@ -66,27 +72,28 @@ def _grafana_rule(rule: Json, datasource: str) -> Json:
     }
 
 
-def grafana_rules(parameters: Mapping[str, object], datasource: str) -> Json:
-    rules = [_grafana_rule(rule, datasource) for rule in _rules(parameters, ".Values.A.Value")]
+def grafana_rules(values: Values, datasource: str) -> Json:
+    rules = [_grafana_rule(rule, datasource) for rule in _rules(values, ".Values.A.Value")]
     return {"apiVersion": 1,
             "groups": [{"orgId": 1, "name": "gctail", "folder": "gctail", "interval": "30s", "rules": rules}]}
 
 
-def _runbook(alert: Json) -> Iterator[str]:
+def _runbook(alert: Json, values: Values) -> Iterator[str]:
     yield f"### {alert['name']}\n"
     yield textwrap.fill(alert["runbook"], 120, break_long_words=False, break_on_hyphens=False) + "\n"
     yield "| Severity | For | Parameters |\n|---|---|---|"
     for level in alert["levels"]:
-        used = ", ".join(f"`{name}`" for name in DEFAULTS if f"${{{name}}}" in level["expr"])
-        yield f"| {level['severity']} | {level.get('for', 'at once')} | {used or 'none'} |"
+        used = ", ".join(f"`{name}`" for name in PARAMETERS if f"${{{name}}}" in level["expr"])
+        wait = Template(level.get("for", "at once")).substitute(values)
+        yield f"| {level['severity']} | {wait} | {used or 'none'} |"
     yield ""
 
 
-def manual() -> str:
-    """The parameters and runbooks, in Markdown."""
+def manual(values: Values) -> str:
+    """Returns the parameters and runbooks, in Markdown."""
     return "\n".join([
         "| Parameter | Default | Meaning |\n|---|---|---|",
-        *(f"| `{name}` | `{entry['value']}` | {entry['meaning']} |" for name, entry in SOURCE["parameters"].items()),
+        *(f"| `{name}` | `{values[name]}` | {row['meaning']} |" for name, row in PARAMETERS.items()),
         "\n## Runbooks\n",
-        *(line for alert in SOURCE["alerts"] for line in _runbook(alert)),
+        *(line for alert in SOURCE["alerts"] for line in _runbook(alert, values)),
     ])

@@ -1,35 +1,15 @@
 # The one source of gctail's alerts. `./dev generate` makes the Prometheus rules, the Grafana provisioning, the Helm
-# chart's rules and the runbooks in docs/alerts.md from it.
+# chart's rules and the runbooks in docs/alerts.md from it. A ${name} is a fragment, `job`, or a threshold from
+# analysis/thresholds.yml.
 #
 # A JVM is identified by all of its labels, whatever the user has added, so no expression lists them: each one ignores
 # the labels of the families that it joins. gclog_jvm_info is joined by `and` alone, which cannot be many-to-many.
 
+# Users may set these, as they may the parameters in analysis/thresholds.yml.
 parameters:
   job: {value: gclog, meaning: "The scrape job of the agents, as a regular expression"}
-  frozen_seconds: {value: 5, meaning: Age of an unfinished pause}
-  pause_warning_seconds: {value: 1, meaning: "Longest pause; five times G1's default goal"}
-  pause_low_latency_seconds: {value: 0.05, meaning: The same for ZGC and Shenandoah}
-  pause_critical_seconds: {value: 5, meaning: "Longest pause, on any collector"}
-  time_lost_warning_ratio: {value: 0.1, meaning: Share of 5 minutes spent in pauses}
-  time_lost_critical_ratio: {value: 0.25, meaning: The same}
-  full_gc_recent_seconds: {value: 600, meaning: How long an unexpected Full GC keeps its alert firing}
-  thrashing_full_gcs: {value: 3, meaning: Full GCs in 5 minutes}
-  thrashing_ratio: {value: 0.9, meaning: Share of the maximum heap that they leave in use}
-  thrashing_split_heap_ratio: {value: 0.75, meaning: "The same for Serial, Parallel and CMS"}
-  heap_full_ratio: {value: 0.85, meaning: Live share of the maximum heap; G1 reserves 10%}
-  heap_full_split_heap_ratio:
-    value: 0.65
-    meaning: The same for Serial, Parallel and CMS, whose old generation is typically two thirds of the heap
-  leak_horizon_seconds: {value: 86400, meaning: How far ahead the trend of the live heap is followed}
-  leak_floor_ratio: {value: 0.6, meaning: Live share below which a trend is ignored}
-  stall_ratio: {value: 0.01, meaning: Thread-seconds of allocation stalls a second}
-  safepoint_reach_seconds: {value: 0.5, meaning: Longest wait for all threads to stop}
-  safepoint_non_gc_seconds: {value: 1, meaning: Longest stop that was not GC}
-  starved_ratio: {value: 1.5, meaning: Wall time of pauses over their CPU time}
-  avoidable_full_gcs: {value: 3, meaning: Explicit or metaspace Full GCs in an hour; allows for RMI's hourly one}
-  lag_bytes: {value: 1000000, meaning: Unread bytes throughout 5 minutes}
 
-# Pieces of PromQL. A target label named `version` moves the JVM's own to `exported_version`.
+# These are pieces of PromQL. If the target has a label `version`, Prometheus renames the JVM's to `exported_version`.
 fragments:
   info_labels: collector, format, version, exported_version
   live_ratio: gclog_heap_live_bytes / gclog_heap_max_bytes
@@ -69,11 +49,15 @@ alerts:
     summary: ${subject} spends {{ humanizePercentage ${value} }} of its time in GC pauses
     levels:
       - severity: warning
-        for: 10m
-        expr: sum without (kind) (rate(gclog_pause_seconds_sum[5m])) > ${time_lost_warning_ratio}
+        for: ${time_lost_warning_window_minutes}m
+        expr: >-
+          sum without (kind) (rate(gclog_pause_seconds_sum[${time_lost_window_minutes}m]))
+          > ${time_lost_warning_ratio}
       - severity: critical
         for: 2m
-        expr: sum without (kind) (rate(gclog_pause_seconds_sum[5m])) > ${time_lost_critical_ratio}
+        expr: >-
+          sum without (kind) (rate(gclog_pause_seconds_sum[${time_lost_window_minutes}m]))
+          > ${time_lost_critical_ratio}
     runbook: >-
       See which kind of pause takes the time. Young pauses follow the allocation rate: find what raised it, or enlarge
       the young generation. Mixed and full pauses follow the live heap: raise `-Xmx`, or shed load.
@@ -92,11 +76,13 @@ alerts:
       let marking start earlier or give it more threads (`-XX:ConcGCThreads`).
 
   - name: GcThrashing
-    summary: ${subject} ran {{ printf "%.0f" ${value} }} Full GCs in 5 minutes, and its heap is still full
+    summary: >-
+      ${subject} ran {{ printf "%.0f" ${value} }} Full GCs in ${thrashing_window_minutes} minutes, and its heap is
+      still full
     levels:
       - severity: critical
         expr: |-
-          increase(gclog_full_gcs_total{trigger="pressure"}[5m]) >= ${thrashing_full_gcs}
+          increase(gclog_full_gcs_total{trigger="pressure"}[${thrashing_window_minutes}m]) >= ${thrashing_full_gcs}
           and ignoring (trigger) (
             ${live_ratio} > ${thrashing_ratio}
             or (
@@ -113,7 +99,7 @@ alerts:
     summary: Live data fills {{ humanizePercentage ${value} }} of the heap of ${subject}
     levels:
       - severity: warning
-        for: 15m
+        for: ${heap_full_window_minutes}m
         # The last line keeps the log of a JVM that died long ago from raising it.
         expr: |-
           (
@@ -123,7 +109,7 @@ alerts:
               and ignoring (${info_labels}) ${split_heap}
             )
           )
-          unless time() - gclog_last_event_timestamp_seconds > 3600
+          unless time() - gclog_last_event_timestamp_seconds > ${heap_full_stale_seconds}
     runbook: >-
       Collections of the old generation leave little room, so the next burst of load may end in Full GCs. If the live
       heap is flat, raise `-Xmx` or shrink caches. If it climbs, treat it as a leak. A JVM that has not collected for an
@@ -136,10 +122,10 @@ alerts:
         for: 1h
         # The guards exclude warm-up, and a trend drawn from a few minutes of samples.
         expr: |-
-          predict_linear(gclog_heap_live_bytes[6h], ${leak_horizon_seconds}) > gclog_heap_max_bytes
+          predict_linear(gclog_heap_live_bytes[${leak_window_hours}h], ${leak_horizon_seconds}) > gclog_heap_max_bytes
           and ${live_ratio} > ${leak_floor_ratio}
-          and time() - gclog_jvm_start_time_seconds > 6 * 3600
-          and gclog_heap_live_bytes offset 3h
+          and time() - gclog_jvm_start_time_seconds > ${leak_window_hours} * 3600
+          and gclog_heap_live_bytes offset ${leak_scraped_hours}h
     runbook: >-
       At the rate of the last six hours, live data will outgrow the heap. Compare two class histograms taken an hour
       apart to see what accumulates. A cache that is still filling looks the same: check that its limit fits the heap.
@@ -162,7 +148,7 @@ alerts:
     levels:
       - severity: warning
         for: 5m
-        expr: rate(gclog_allocation_stall_seconds_sum[5m]) > ${stall_ratio}
+        expr: rate(gclog_allocation_stall_seconds_sum[${stall_window_minutes}m]) > ${stall_ratio}
     runbook: >-
       ZGC frees memory more slowly than the application allocates it. Pauses stay tiny while requests wait. Add heap or
       CPU, raise `-XX:ConcGCThreads`, or move to generational ZGC.
@@ -186,9 +172,9 @@ alerts:
         for: 10m
         # The floor hides the log's rounding to 10 ms.
         expr: |-
-          rate(gclog_pause_real_seconds_total[10m])
-            > ${starved_ratio} * sum without (mode) (rate(gclog_pause_cpu_seconds_total[10m]))
-          and rate(gclog_pause_real_seconds_total[10m]) > 0.01
+          rate(gclog_pause_real_seconds_total[${starved_window_minutes}m])
+            > ${starved_ratio} * sum without (mode) (rate(gclog_pause_cpu_seconds_total[${starved_window_minutes}m]))
+          and rate(gclog_pause_real_seconds_total[${starved_window_minutes}m]) > ${starved_floor_ratio}
     runbook: >-
       GC threads are waiting, not working, so tuning the heap will not help. Check the container's CPU throttling, steal
       time, swap, and the disk under the GC log; `-Xlog:async` takes log writes out of the pause.
@@ -198,7 +184,7 @@ alerts:
     levels:
       - severity: info
         for: 15m
-        expr: increase(gclog_full_gcs_total{trigger=~"explicit|metadata"}[1h]) > ${avoidable_full_gcs}
+        expr: increase(gclog_full_gcs_total{trigger=~"explicit|metadata"}[${avoidable_window_hours}h]) > ${avoidable_full_gcs}
     runbook: >-
       For `explicit`, find who calls `System.gc()`, or set `-XX:+ExplicitGCInvokesConcurrent`. For `metadata`, set
       `-XX:MetaspaceSize` above the metaspace in steady use; if that keeps growing, class loaders are leaking.
@@ -207,7 +193,7 @@ alerts:
     summary: No GC figures are coming from ${subject}
     levels:
       - severity: warning
-        # Longer than discovery.deleted_grace, so that a discovered JVM may end in peace.
+        # This is longer than discovery.deleted_grace, so a discovered JVM that ends raises nothing.
         for: 6m
         expr: up{job=~"${job}"} == 0 or gclog_source_up == 0
     runbook: >-

@@ -1,5 +1,8 @@
-"""What the Grafana dashboard shows. Queries are written without the variables' matchers; panels.py adds them."""
+"""Says what the Grafana dashboard shows. Its queries lack the variables' matchers, which panels.py adds."""
+import json
+
 from deploy.monitoring.panels import (DATASOURCE, JVM_LEGEND, VARIABLES, Json, chart, heatmap, lay_out, selected, table)
+from deploy.monitoring.thresholds import Values
 
 UID = "gctail"
 
@@ -24,7 +27,11 @@ def _coloured(warning: float, critical: float) -> Json:
             "custom.cellOptions": {"type": "color-text"}}
 
 
-def _fleet() -> Json:
+def _fleet(values: Values) -> Json:
+    def coloured(warning: str, critical: str) -> Json:
+        # A value from --set is text.
+        return _coloured(json.loads(str(values[warning])), json.loads(str(values[critical])))
+
     # `+ 0` drops the metric's name, which would keep rows apart. `pod_link` gives the link a value outside Kubernetes.
     source = 'label_replace(label_replace(gclog_source_up + 0, "pod_link", "All", "pod", ""), ' \
              '"pod_link", "$1", "pod", "(.+)")'
@@ -43,9 +50,10 @@ def _fleet() -> Json:
         hidden=["Time", "Value #A", "job", "format"],
         styles={"jvm": {"links": [_link_to_jvm()]},
                 "pod_link": {"custom.hidden": True},
-                TIME_LOST: {"unit": "percentunit", "decimals": 2, **_coloured(0.1, 0.25)},
-                "Longest pause": {"unit": "s", **_coloured(1, 5)},
-                "Live / max": {"unit": "percentunit", "decimals": 0, **_coloured(0.85, 0.9)},
+                TIME_LOST: {"unit": "percentunit", "decimals": 2,
+                            **coloured("time_lost_warning_ratio", "time_lost_critical_ratio")},
+                "Longest pause": {"unit": "s", **coloured("pause_warning_seconds", "pause_critical_seconds")},
+                "Live / max": {"unit": "percentunit", "decimals": 0, **coloured("heap_full_ratio", "thrashing_ratio")},
                 "Source": {"mappings": [{"type": "value", "options": states}],
                            "custom.cellOptions": {"type": "color-text"}}},
         sort_by=TIME_LOST, empty="Live / max is blank until the old generation is collected and -Xmx is known")
@@ -56,7 +64,6 @@ def _quantile(share: float) -> str:
 
 
 ROWS = {
-    "Fleet": [_fleet()],
     "Pauses": [
         chart("Longest pause", "The exact maximum over the agent's sliding window, and a pause that has not ended.",
               "s", {"longest": "max_over_time(gclog_pause_max_seconds[$rate]) > 0",
@@ -115,7 +122,7 @@ ROWS = {
 
 
 def _variable(name: str) -> Json:
-    """All is `.*`, which also matches where the label does not exist."""
+    """All is `.*`, which also matches if the label does not exist."""
     query = selected(f"label_values(gclog_source_up, {name})", VARIABLES[:VARIABLES.index(name)])
     return {"type": "query", "name": name, "datasource": DATASOURCE, "query": query, "refresh": 2, "sort": 1,
             "multi": True, "includeAll": True, "allValue": ".*", "current": {"text": "All", "value": "$__all"}}
@@ -126,7 +133,7 @@ def _annotation(name: str, colour: str, counter: str, text: str) -> Json:
             "textFormat": text, "expr": selected(f"increase({counter}[$rate]) > 0")}
 
 
-def dashboard() -> Json:
+def dashboard(values: Values) -> Json:
     datasource = {"type": "datasource", "name": "datasource", "label": "Data source", "query": "prometheus"}
     return {
         "uid": UID,
@@ -142,5 +149,5 @@ def dashboard() -> Json:
             _annotation("JVM restart", "blue", "gclog_jvm_restarts_total", JVM_LEGEND),
             _annotation("Full GC", "red", "gclog_full_gcs_total", "{{trigger}} " + JVM_LEGEND),
         ]},
-        "panels": lay_out(ROWS),
+        "panels": lay_out({"Fleet": [_fleet(values)], **ROWS}),
     }

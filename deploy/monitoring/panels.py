@@ -1,4 +1,4 @@
-"""Grafana's built-in panels, as JSON. dashboard.py says what they show."""
+"""Writes Grafana's built-in panels as JSON. dashboard.py says what they show."""
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -68,7 +68,7 @@ def table(title: str, description: str, queries: Sequence[str], names: dict[str,
 
 
 def lay_out(rows: dict[str, list[Json]]) -> list[Json]:
-    """Each row's heading, then its panels: three abreast where that fills the lines, else two."""
+    """Places each row's heading and then its panels, three abreast if that fills the lines, and otherwise two."""
     panels: list[Json] = []
     top, height = 0, 8
     for title, members in rows.items():
