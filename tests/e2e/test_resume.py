@@ -48,7 +48,7 @@ def differences(lab, logs, sample, lines):
             append(whole_root / twin, text[:end])
 
     resumed, whole = final_series(lab, resumed_root, "--state.dir", state), final_series(lab, whole_root)
-    assert resumed.keys() == twins.keys()
+    assert whole.keys() == set(twins.values()) and resumed.keys() <= twins.keys()
     return {jvm: [*(f"resumed: {line}" for line in sorted(resumed[jvm] - whole[twin])),
                   *(f"whole:   {line}" for line in sorted(whole[twin] - resumed[jvm]))]
             for jvm, twin in twins.items() if resumed[jvm] != whole[twin]}

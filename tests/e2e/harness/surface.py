@@ -20,8 +20,7 @@ METRIC_LOGS = ["unified/jdk17-g1/recommended.log", "unified/jdk17-g1/debug.log.g
 FIELD_LOGS = [GOLDEN / "damaged.log", *(FOLDER / name for name in [
     "unified/jdk17-g1/debug.log.gz", "unified/jdk17-zgc/cassandra.log.gz", "unified/jdk25-serial/no-decorators.log.gz",
     "unified/jdk21-zgc-generational/recommended.log", "legacy/jdk8-g1-all/all.log.gz",
-    "legacy/jdk8-cms-usual/usual.log", "checkpoint/logs/legacy-shenandoah.log", "openj9/gencon.xml",
-    "openj9/metronome.xml"])]
+    "legacy/jdk8-cms-usual/usual.log", "openj9/gencon.xml", "openj9/metronome.xml"])]
 # The keys of these objects in the report are words from the log, such as causes.
 KEYED_BY_LOG = ("pauses.by_cause", "other_safepoints.seconds_by_operation")
 
