@@ -5,7 +5,6 @@ find_package(ZLIB REQUIRED)
 
 gctail_library(agent
   line_parser.cc settings.cc
-  checkpoint/archive.cc checkpoint/format.cc checkpoint/store.cc
   daemon/event_loop.cc daemon/fleet_status.cc daemon/service.cc daemon/service_manager.cc
   fleet/admission.cc fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/input.cc fleet/jvm.cc fleet/naming.cc
   fleet/probe.cc fleet/source.cc fleet/watcher.cc
@@ -14,6 +13,7 @@ gctail_library(agent
 target_link_libraries(gctail_agent
   PUBLIC gctail_config gctail_exporters gctail_http gctail_parsers gctail_tail Boost::json
   PRIVATE ZLIB::ZLIB)
+add_subdirectory(checkpoint)
 
 add_executable(gctail command_line.cc main.cc)
 target_link_libraries(gctail PRIVATE gctail_agent CLI11::CLI11)

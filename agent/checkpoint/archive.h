@@ -1,7 +1,7 @@
 // Saves and loads any state that lists its members in fields(), as JSON.
 //
-// Members go by name, and enums and terms by their names, so a release can add either without a new format version:
-// what a checkpoint lacks keeps its default, and what a release does not know is passed over.
+// Members, enumerators and terms are stored by name, so a release can add one without a new format version. A member
+// that the checkpoint lacks keeps its default, and the loader passes over a member that it does not know.
 #pragma once
 
 #include <algorithm>
@@ -17,13 +17,29 @@
 #include "base/json_writer.h"
 #include "base/optional.h"
 #include "model/term.h"
+#include "model/vocabulary.h"
+
+namespace gctail {
+class LogParser;
+}
 
 namespace gctail::checkpoint {
 
-// Says why a checkpoint cannot be used.
-class Damaged : public std::runtime_error {
+// Says why a checkpoint, or a part of one, cannot be used.
+class Unusable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+// What the loader had to leave out.
+struct Omissions {
+  std::int64_t values = 0;  // which kept their defaults; a parser counts as one
+  std::int64_t parsers = 0;
+  std::string first_cause;
+
+  void add(const Unusable& error) {
+    if (values++ == 0) first_cause = error.what();
+  }
 };
 
 // Paths are bytes and JSON is Unicode, so '%' and all but printable ASCII are written as %XX.
@@ -60,6 +76,7 @@ class Saver {
   }
 
  private:
+  void save(LogParser& parser);
   void save(bool value) { json_.boolean(value); }
   void save(std::signed_integral auto value) { json_.integer(value); }
   void save(std::unsigned_integral auto value) { json_.unsigned_integer(value); }
@@ -91,92 +108,100 @@ class Saver {
   JsonWriter json_;
 };
 
-// Throws Damaged where a value has the wrong type or does not fit.
 class Loader {
  public:
   static constexpr bool kLoads = true;
 
+  // A value that does not fit its member is noted in `omissions`, and the member keeps its default. If `omissions` is
+  // null, the loader throws Unusable instead.
+  Loader(const boost::json::object& object, Omissions* omissions) : object_(object), omissions_(omissions) {}
+
   template <class T>
   void operator()(std::string_view name, T& member) const {
-    if (const boost::json::value* json = object_.if_contains(name)) load({*json, name}, member);
-  }
-  template <AnyOptional T>
-  void operator()(std::string_view name, T& member) const {
-    member.reset();
-    if (const boost::json::value* json = object_.if_contains(name)) load({*json, name}, member);
-  }
-
-  struct Member {
-    const boost::json::value& json;
-    std::string_view name;
-  };
-
-  template <HasFields<Loader> T>
-  static void load(const Member& member, T& value) {
-    Loader loader(*expect(member.json.if_object(), member));
-    value.fields(loader);
+    if constexpr (AnyOptional<T>) member.reset();
+    const boost::json::value* json = object_.if_contains(name);
+    if (json == nullptr) return;
+    try {
+      load({*json, name}, member);
+    } catch (const Unusable& error) {
+      if (omissions_ == nullptr) throw;
+      omissions_->add(error);
+    }
   }
 
  private:
-  explicit Loader(const boost::json::object& object) : object_(object) {}
+  struct Stored {
+    const boost::json::value& json;
+    std::string_view name;
 
-  [[noreturn]] static void refuse(const Member& member);
-  template <class Pointer>
-  static Pointer expect(Pointer found, const Member& member) {
-    if (found == nullptr) refuse(member);
-    return found;
+    [[noreturn]] void refuse() const;
+    const boost::json::object& object() const;
+    const boost::json::array& array(std::size_t max_size) const;
+    std::string_view text() const;
+  };
+
+  template <HasFields<Loader> T>
+  void load(const Stored& stored, T& value) const {
+    Loader members(stored.object(), omissions_);
+    value.fields(members);
   }
-  static std::string_view text_of(const Member& member) { return *expect(member.json.if_string(), member); }
-
-  static void load(const Member& member, bool& value) { value = *expect(member.json.if_bool(), member); }
+  // Loads all of the parser's state or none of it.
+  void load(const Stored& stored, LogParser& parser) const;
+  static void load(const Stored& stored, bool& value) {
+    if (!stored.json.is_bool()) stored.refuse();
+    value = stored.json.get_bool();
+  }
   template <std::integral T>
-  static void load(const Member& member, T& value) {
+  static void load(const Stored& stored, T& value) {
     boost::json::error_code error;
-    value = member.json.to_number<T>(error);
-    if (error) refuse(member);
+    const auto number = stored.json.to_number<T>(error);
+    if (error) stored.refuse();
+    value = number;
   }
-  static void load(const Member& member, std::string& bytes) { bytes = unescape_bytes(text_of(member)); }
+  static void load(const Stored& stored, std::string& bytes) { bytes = unescape_bytes(stored.text()); }
   template <std::size_t Capacity>
-  static void load(const Member& member, BoundedString<Capacity>& bytes) {
-    bytes.assign(unescape_bytes(text_of(member)));
+  static void load(const Stored& stored, BoundedString<Capacity>& bytes) {
+    bytes.assign(unescape_bytes(stored.text()));
   }
   template <const TermTable& (*Table)()>
-  static void load(const Member& member, Term<Table>& term) {
-    term = Term<Table>::named(text_of(member)).value_or(Term<Table>{});
+  static void load(const Stored& stored, Term<Table>& term) {
+    term = Term<Table>::named(stored.text()).value_or(Term<Table>{});
   }
   template <class Enum>
     requires std::is_enum_v<Enum>
-  static void load(const Member& member, Enum& value) {
-    const auto found = std::ranges::find(kNames<Enum>, text_of(member));
-    if (found == kNames<Enum>.end()) refuse(member);
+  static void load(const Stored& stored, Enum& value) {
+    const auto found = std::ranges::find(kNames<Enum>, stored.text());
+    if (found == kNames<Enum>.end()) stored.refuse();
     value = static_cast<Enum>(found - kNames<Enum>.begin());
   }
   template <AnyOptional T>
-  static void load(const Member& member, T& value) {
-    if (!member.json.is_null()) load(member, value.emplace(typename T::value_type{}));
+  void load(const Stored& stored, T& optional) const {
+    if (stored.json.is_null()) return;
+    typename T::value_type value{};
+    load(stored, value);
+    optional = std::move(value);
   }
   template <class T, std::size_t Size>
-  static void load(const Member& member, std::array<T, Size>& list) {
-    const boost::json::array& items = *expect(member.json.if_array(), member);
-    if (items.size() > Size) refuse(member);
-    for (std::size_t i = 0; i < items.size(); ++i) load({items[i], member.name}, list[i]);
+  void load(const Stored& stored, std::array<T, Size>& list) const {
+    const boost::json::array& items = stored.array(Size);
+    for (std::size_t i = 0; i < items.size(); ++i) load({items[i], stored.name}, list[i]);
   }
   template <Sequence T>
-  static void load(const Member& member, T& list) {
-    const boost::json::array& items = *expect(member.json.if_array(), member);
-    if (items.size() > std::min(list.max_size(), kMaxItems)) refuse(member);
-    list.clear();
-    for (const boost::json::value& json : items) {
+  void load(const Stored& stored, T& list) const {
+    T loaded;
+    for (const boost::json::value& json : stored.array(std::min(list.max_size(), kMaxItems))) {
       typename T::value_type item{};
-      load({json, member.name}, item);
-      list.push_back(std::move(item));
+      load({json, stored.name}, item);
+      loaded.push_back(std::move(item));
     }
+    list = std::move(loaded);
   }
 
   // A few bytes of JSON can stand for a large struct, so the length of a list needs a limit of its own.
   static constexpr std::size_t kMaxItems = 4096;
 
   const boost::json::object& object_;
+  Omissions* omissions_;
 };
 
 }  // namespace gctail::checkpoint

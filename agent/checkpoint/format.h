@@ -1,9 +1,10 @@
 // The checkpoint as text.
 //
-// Constraints: position, parser state and totals must change together; every later release must read it; it is written
-// before each scrape, for up to 1,000 JVMs. So it is one file of JSON lines, of 4 to 7 kB for each JVM:
+// A log's position, its parser's state and its totals must change together. Every later release must be able to read
+// the file, and it is written before each scrape, for up to 1,000 JVMs. So it is one file of JSON lines, with 4 to 7 kB
+// for each JVM:
 //
-//   {"gctail_checkpoint":1}
+//   {"gctail_checkpoint":2}
 //   {"source":{...}}            for each configured path
 //   {"jvm":{...}}               for each JVM
 //   {"dormant":{...}}           for each closed log that a glob still matches
@@ -16,11 +17,17 @@
 #include <string>
 #include <string_view>
 
+#include "agent/checkpoint/archive.h"
 #include "agent/checkpoint/records.h"
 
 namespace gctail::checkpoint {
 
-inline constexpr int kFormatVersion = 1;
+inline constexpr int kFormatVersion = 2;
+
+class FromLaterRelease : public Unusable {
+ public:
+  using Unusable::Unusable;
+};
 
 class Encoder {
  public:
@@ -35,13 +42,16 @@ class Encoder {
   std::string text_;
 };
 
-// For records that are all at hand; the agent adds its own one at a time.
+// The agent adds its records to an Encoder one at a time instead, to save memory.
 std::string encode(const FleetRecord& fleet);
 
-// Throws an exception derived from std::runtime_error that says what is wrong with `text`.
+// Reads any format version up to this release's, or throws Unusable. A parser whose state cannot be loaded starts
+// afresh, and its JVM counts one lost event. That, and any other value that does not fit, is noted in `omissions`.
+FleetRecord decode(std::string_view text, Omissions& omissions);
+// The same, but it throws if anything would be left out.
 FleetRecord decode(std::string_view text);
 
-// The lines between the first and the last, unchecked by any sum. The fuzzer enters here.
-FleetRecord decode_records(std::string_view lines);
+// Reads the lines between the first and the last, with no checksum. The fuzzer enters here.
+FleetRecord decode_records(std::string_view lines, Omissions& omissions);
 
 }  // namespace gctail::checkpoint

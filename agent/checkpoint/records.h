@@ -1,4 +1,5 @@
-// What a checkpoint holds. The names in fields() are the format, which docs/checkpoint.md describes: add, never rename.
+// What a checkpoint holds. The names in fields() are the permanent schema, which docs/checkpoint.md describes. Add to
+// them, and never rename one. Only the state inside a parser may change its names, with a migration.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@
 
 namespace gctail {
 
-// One writer's lines within a family of files.
+// How far the lines of one writer have been parsed. A family of files has one stream, unless two JVMs write to it.
 struct StreamRecord {
   std::size_t number = 0;
   bool in_history = false;
@@ -29,9 +30,10 @@ struct StreamRecord {
   }
 };
 
+// A pause that has begun and not ended.
 struct OpenPause {
-  std::int64_t serial = 0;  // pauses and restarts before it, which tells it from the next
-  Optional<Nanos> since;    // empty where it was found in an old log, whose JVM may have been killed
+  std::int64_t serial = 0;  // The number of pauses and restarts before it, which tells it from the next one.
+  Optional<Nanos> since;    // Empty if the pause was found in an old log, whose JVM may have been killed.
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -84,9 +86,9 @@ struct JvmOrigin {
 
 struct JvmRecord {
   JvmOrigin origin;
-  std::vector<Capture> labels;  // as last exported, so that the series goes on where only the source's path changes
+  std::vector<Capture> labels;  // As last exported, so that the series goes on if only the source's path changes.
   Totals totals;
-  std::vector<LogRecord> logs;  // the one being read, then its successors
+  std::vector<LogRecord> logs;  // The log that is being read, then those that wait behind it.
   std::optional<LogRecord> safepoint_log;
 
   template <class Archive>
@@ -104,9 +106,9 @@ struct DormantLog {
   std::string family;
   std::string source;
   Nanos modified = 0;
-  std::optional<tail::FollowerState> position;  // empty where it was never opened: all of it is history
+  std::optional<tail::FollowerState> position;  // Empty if the log was never opened, so that all of it is history.
   std::optional<Identity> identity;
-  std::vector<StreamRecord> streams;  // only where it stopped in the middle of a pause
+  std::vector<StreamRecord> streams;  // Kept only if the log stopped in the middle of a pause.
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -119,10 +121,12 @@ struct DormantLog {
   }
 };
 
-// A source that has been scanned, so that any file not on record is new.
+// A configured path that has been scanned. Any file that it matches and that is not on record is new.
 struct SourceRecord {
   std::string path;
-  Nanos horizon = 0;  // but for files from up to this time, which a scan could not list or has lost sight of
+  // Files that were modified up to this time are history all the same: a scan could not list them, or lost sight of
+  // them.
+  Nanos horizon = 0;
 
   template <class Archive>
   void fields(Archive& archive) {

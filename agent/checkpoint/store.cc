@@ -1,6 +1,7 @@
 #include "agent/checkpoint/store.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -19,7 +20,6 @@ namespace {
 
 constexpr std::string_view kFile = "checkpoint.jsonl";
 constexpr std::string_view kTemporaryFile = "checkpoint.jsonl.tmp";
-constexpr std::string_view kDamagedFile = "checkpoint.jsonl.damaged";
 constexpr Bytes kMaxFileSize = 256 * kMiB;
 
 void require(bool succeeded, const char* step) {
@@ -34,8 +34,9 @@ Store::Store(std::string folder) : folder_(std::move(folder)) {
   try {
     lock();
   } catch (const std::system_error& error) {
-    if (error.code() != std::errc::operation_would_block) return;  // the first save reports it
-    throw config::Error("the state folder " + printable(folder_) + " is in use by another gctail; give each its own");
+    if (error.code() != std::errc::operation_would_block) return;  // The first save reports it.
+    throw config::Error(
+        fmt::format("the state folder {} is in use by another gctail; give each its own", printable(folder_)));
   }
 }
 
@@ -54,15 +55,28 @@ void Store::lock() {
 
 FleetRecord Store::load() {
   if (!locked_folder_ || (access(path_of(kFile).c_str(), F_OK) != 0 && errno == ENOENT)) return {};
+  constexpr std::string_view kUnused = "cannot use the checkpoint; counters start again from 0";
   try {
-    return decode(read());
+    Omissions omissions;
+    FleetRecord fleet = decode(read(), omissions);
+    if (omissions.values > 0)
+      keep_as("kept", "cannot use a part of the checkpoint; the rest is restored", omissions.first_cause);
+    return fleet;
+  } catch (const FromLaterRelease& error) {
+    keep_as("kept", kUnused, error.what());
   } catch (const std::runtime_error& error) {
-    ++failures_;
-    const bool kept = std::rename(path_of(kFile).c_str(), path_of(kDamagedFile).c_str()) == 0;
-    log::error("cannot use the checkpoint; counters start again from 0",
-               {{"file", path_of(kFile)}, {"cause", error.what()}, {"kept_as", path_of(kept ? kDamagedFile : kFile)}});
-    return {};
+    keep_as("damaged", kUnused, error.what());
   }
+  return {};
+}
+
+// The name is one that is not taken, because a file that was kept earlier may be the only copy of a later release's.
+void Store::keep_as(std::string_view suffix, std::string_view message, std::string_view cause) {
+  ++failures_;
+  kept_path_ = fmt::format("{}.{}", path_of(kFile), suffix);
+  for (int number = 2; info_of(kept_path_); ++number)
+    kept_path_ = fmt::format("{}.{}.{}", path_of(kFile), suffix, number);
+  log::error(message, {{"file", path_of(kFile)}, {"cause", cause}, {"kept_as", kept_path_}});
 }
 
 std::string Store::read() const {
@@ -91,7 +105,7 @@ bool Store::save(std::string_view text) {
 }
 
 void Store::write(std::string_view text) {
-  lock();  // again, since the folder may have been missing or replaced
+  lock();  // The folder may have been missing at first, or replaced since.
   const std::string temporary = path_of(kTemporaryFile);
   unlink(temporary.c_str());
   const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
@@ -102,6 +116,10 @@ void Store::write(std::string_view text) {
     text.remove_prefix(std::max<ssize_t>(written, 0));
   }
   require(fsync(file.number()) == 0, "syncing the file");
+  if (!kept_path_.empty()) {
+    require(std::rename(path_of(kFile).c_str(), kept_path_.c_str()) == 0 || errno == ENOENT, "keeping the old file");
+    kept_path_.clear();
+  }
   require(std::rename(temporary.c_str(), path_of(kFile).c_str()) == 0, "renaming the file");
   require(fsync(locked_folder_.number()) == 0 || errno == EINVAL, "syncing the folder");
 }

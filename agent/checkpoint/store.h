@@ -1,5 +1,5 @@
-// The state folder: its lock, and the checkpoint file, replaced atomically. No trouble with it stops the agent, except
-// another agent's lock.
+// Locks the state folder, and reads and atomically replaces the checkpoint in it. Trouble with the folder is reported
+// and does not stop the agent, unless another agent holds the lock.
 #pragma once
 
 #include <cstdint>
@@ -13,10 +13,11 @@ namespace gctail::checkpoint {
 
 class Store {
  public:
-  // Throws config::Error where another agent holds the folder.
+  // Throws config::Error if another agent holds the folder.
   explicit Store(std::string folder);
 
-  // Empty where there is no checkpoint, or a damaged one, which is reported and moved aside.
+  // Returns as much of the checkpoint as can be used. If that is not all of it, the cause is reported, and the next
+  // save keeps the file under another name.
   FleetRecord load();
   // Reports the first of a series of failures, and the recovery.
   bool save(std::string_view text);
@@ -26,11 +27,13 @@ class Store {
  private:
   void lock();
   std::string read() const;
+  void keep_as(std::string_view suffix, std::string_view message, std::string_view cause);
   void write(std::string_view text);
   std::string path_of(std::string_view name) const { return folder_ + '/' + std::string(name); }
 
   std::string folder_;
   Descriptor locked_folder_;
+  std::string kept_path_;  // The checkpoint must be moved here before it is replaced, unless this is empty.
   std::string last_failure_;
   std::int64_t failures_ = 0;
 };

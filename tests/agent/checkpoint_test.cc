@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "agent/checkpoint/store.h"
 #include "agent/fleet_fixture.h"
 #include "config/error.h"
@@ -28,7 +30,7 @@ TEST(CheckpointFormat, KeepsAnyBytesOfAPath) {
 TEST(CheckpointFormat, SaysWhyItRefuses) {
   EXPECT_EQ(refusal_of(""), "it is empty");
   EXPECT_EQ(refusal_of(std::string(100, '\0')), "it does not start like a checkpoint");
-  EXPECT_EQ(refusal_of("{\"gctail_checkpoint\":9}\n"), "it has format version 9, and this release reads up to 1");
+  EXPECT_EQ(refusal_of("{\"gctail_checkpoint\":9}\n"), "it has format version 9, and this release reads up to 2");
   EXPECT_EQ(refusal_of("{\"gctail_checkpoint\":1}\n"), "it is cut short or its checksum is wrong");
 }
 
@@ -43,16 +45,64 @@ TEST(CheckpointFormat, RefusesEveryCutAndEveryChangedByte) {
 }
 
 TEST(CheckpointFormat, PassesOverWhatALaterReleaseAdded) {
+  checkpoint::Omissions omissions;
   const FleetRecord fleet = checkpoint::decode_records(
       R"({"novelty":{}})"
       "\n"
       R"({"jvm":{"novelty":1,"totals":{"restarts":3,"cycles":{"entries":[{"key":"x","total":1},{"key":"y","total":2}]}}}})"
-      "\n");
+      "\n",
+      omissions);
+  EXPECT_EQ(omissions.values, 0);
   const Totals& totals = fleet.jvms.at(0).totals;
   EXPECT_EQ(totals.restarts, 3);
   ASSERT_EQ(std::distance(totals.cycles.begin(), totals.cycles.end()), 1);
   EXPECT_EQ(totals.cycles.begin()->key->name(), "other");
   EXPECT_EQ(totals.cycles.begin()->total, 3);
+}
+
+// A JVM with three restarts, whose log has been read up to byte 500 by this parser.
+std::string jvm_line(const std::string& parser) {
+  return R"({"jvm":{"totals":{"restarts":3},"logs":[{"position":{"streams":[{"file":{"offset":500}}]},)"
+         R"("streams":[{"parser":)" +
+         parser + "}]}]}}\n";
+}
+
+TEST(CheckpointFormat, AParserThatCannotBeLoadedCostsOneLostEventAndNothingElse) {
+  const std::pair<std::string, std::string> cases[] = {
+      {R"({"format":"unified","version":99,"state":{}})", "it has version 99, and this release reads up to"},
+      {R"({"format":"legacy","version":0,"state":{}})", "it has version 0"},
+      {R"({"format":"graal","state":{}})", R"("format" has a value that does not fit it)"},
+      {R"({"format":"jrockit","state":[]})", R"("state" has a value that does not fit it)"},
+      {"7", R"("parser" has a value that does not fit it)"},
+  };
+  for (const auto& [parser, cause] : cases) {
+    SCOPED_TRACE(parser);
+    checkpoint::Omissions omissions;
+    const FleetRecord fleet =
+        checkpoint::decode_records(jvm_line(parser) + jvm_line(R"({"format":"jrockit","state":{}})"), omissions);
+    EXPECT_THAT(omissions.first_cause, testing::HasSubstr(cause));
+    ASSERT_EQ(fleet.jvms.size(), 2);
+    for (const JvmRecord& jvm : fleet.jvms) {
+      const bool is_reset = &jvm == &fleet.jvms.front();
+      EXPECT_EQ(jvm.totals.restarts, 3);
+      EXPECT_EQ(jvm.logs.at(0).position->streams.at(0).file.offset, 500);
+      EXPECT_EQ(jvm.totals.lost[LossReason::unparsed], is_reset ? 1 : 0);
+      EXPECT_EQ(jvm.logs.at(0).streams.at(0).parser.format(), is_reset ? Format::unknown : Format::jrockit);
+    }
+  }
+}
+
+TEST(CheckpointFormat, ACollectorOfALaterReleaseCostsNoTotal) {
+  checkpoint::Omissions omissions;
+  const FleetRecord fleet = checkpoint::decode_records(
+      R"({"jvm":{"totals":{"run":{"identity":{"collector":"novel","heap_max":64}},"restarts":3}}})"
+      "\n",
+      omissions);
+  const Totals& totals = fleet.jvms.at(0).totals;
+  EXPECT_EQ(totals.run.identity.collector, Collector::unknown);
+  EXPECT_EQ(totals.run.identity.heap_max, 64);
+  EXPECT_EQ(totals.restarts, 3);
+  EXPECT_EQ(omissions.first_cause, R"("collector" has a value that does not fit it)");
 }
 
 class CheckpointStore : public FolderTest {};
@@ -72,7 +122,33 @@ TEST_F(CheckpointStore, MovesADamagedFileAside) {
   checkpoint::Store store(path("state"));
   EXPECT_TRUE(store.load().sources.empty());
   EXPECT_EQ(store.failures(), 1);
+  EXPECT_TRUE(store.save(checkpoint_of("/x")));
   EXPECT_EQ(std::filesystem::file_size(path("state/checkpoint.jsonl.damaged")), 7);
+}
+
+TEST_F(CheckpointStore, KeepsEveryFileOfALaterRelease) {
+  const std::string first = "{\"gctail_checkpoint\":3}\nfirst\n";
+  const std::string second = "{\"gctail_checkpoint\":4,\"packed\":true}\nsecond\n";
+  for (const std::string& text : {first, std::string("rubbish"), second}) {
+    std::filesystem::remove(path("state/checkpoint.jsonl"));
+    append("state/checkpoint.jsonl", text);
+    checkpoint::Store store(path("state"));
+    EXPECT_TRUE(store.load().sources.empty());
+    EXPECT_TRUE(store.save(checkpoint_of("/x")));
+    EXPECT_TRUE(store.save(checkpoint_of("/y")));
+  }
+  EXPECT_EQ(std::filesystem::file_size(path("state/checkpoint.jsonl.kept")), first.size());
+  EXPECT_EQ(std::filesystem::file_size(path("state/checkpoint.jsonl.kept.2")), second.size());
+}
+
+TEST_F(CheckpointStore, DoesNotReplaceAFileThatItCannotKeep) {
+  const std::string later = "{\"gctail_checkpoint\":3}\n";
+  append("state/checkpoint.jsonl", later);
+  checkpoint::Store store(path("state"));
+  store.load();
+  append("state/checkpoint.jsonl.kept/obstacle", "a folder has taken the name");
+  EXPECT_FALSE(store.save(checkpoint_of("/x")));
+  EXPECT_EQ(std::filesystem::file_size(path("state/checkpoint.jsonl")), later.size());
 }
 
 TEST_F(CheckpointStore, RecoversWhenItsFolderCanBeMade) {

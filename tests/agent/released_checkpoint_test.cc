@@ -6,17 +6,33 @@
 #include <sstream>
 
 #include "agent/checkpoint/format.h"
+#include "agent/checkpoint/migrations/migrations.h"
 
 namespace gctail {
 namespace {
 
-// A later release may add members. It may not drop or change one.
+// What a parser's saved state says in the names of this release.
+boost::json::value migrated(boost::json::value json) {
+  boost::json::object& parser = json.as_object();
+  Format format = Format::unknown;
+  std::size_t version = 1;
+  const checkpoint::Loader load(parser, nullptr);
+  load("format", format);
+  load("version", version);
+  for (const auto migrate : checkpoint::migrations_of(format).subspan(version - 1))
+    migrate(parser["state"].as_object());
+  parser.erase("version");
+  return json;
+}
+
+// A later release may add members. It may not drop or change one, except inside a parser and by a migration.
 void expect_kept(const boost::json::value& sample, const boost::json::value& saved, const std::string& where) {
   if (sample.is_object() && saved.is_object()) {
     for (const auto& member : sample.get_object()) {
       const boost::json::value* kept = saved.get_object().if_contains(member.key());
       ASSERT_NE(kept, nullptr) << where << '.' << member.key() << " is dropped";
-      expect_kept(member.value(), *kept, where + '.' + std::string(member.key()));
+      expect_kept(member.key() == "parser" ? migrated(member.value()) : member.value(), *kept,
+                  where + '.' + std::string(member.key()));
     }
   } else if (sample.is_array() && saved.is_array()) {
     ASSERT_GE(saved.get_array().size(), sample.get_array().size()) << where;
@@ -34,6 +50,7 @@ TEST(ReleasedCheckpoint, Version1OpensWhole) {
   ASSERT_FALSE(fleet.dormant.empty());
 
   std::stringstream saved(checkpoint::encode(fleet));
+  for (std::string header; std::istream * text : {&sample, &saved}) std::getline(*text, header);
   for (std::string line, again; std::getline(sample, line) && line.find("crc32") != 2;) {
     ASSERT_TRUE(std::getline(saved, again));
     expect_kept(boost::json::parse(line), boost::json::parse(again), "");

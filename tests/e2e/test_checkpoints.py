@@ -1,10 +1,13 @@
 """The state folder, when things go wrong with it or around it."""
+import json
+import zlib
 from pathlib import Path
 
 import pytest
 
 from tests.e2e.harness import gctail
 from tests.e2e.harness.namespace import agent_after
+from tests.e2e.harness.written_log import WrittenLog
 
 
 @pytest.fixture
@@ -37,18 +40,49 @@ def test_a_kill_before_any_scrape_loses_nothing(lab, log, state):
     (lambda text: text[:len(text) // 2], "cut short"),
     (lambda text: bytes(len(text)), "does not start like a checkpoint"),
     (lambda text: text.replace(b'"restarts":0', b'"restarts":7'), "checksum is wrong"),
-    (lambda text: text.replace(b'"gctail_checkpoint":1', b'"gctail_checkpoint":99'), "format version 99"),
+    (lambda text: text.replace(b'"gctail_checkpoint":2', b'"gctail_checkpoint":99'), "format version 99"),
 ])
 def test_a_damaged_checkpoint_is_named_and_the_agent_runs(lab, log, state, damage, cause):
     log.start_jvm().pause()
     assert lab.agent(log.path, "--state.dir", state).stop() == 0
     file = state / "checkpoint.jsonl"
-    file.write_bytes(damage(file.read_bytes()))
+    damaged = damage(file.read_bytes())
+    file.write_bytes(damaged)
     agent = lab.agent(log.path, "--state.dir", state)
     log.pause()
     assert agent.wait_for_pauses(1).value("gctail_checkpoint_failures_total") == 1
     [complaint] = agent.complaints()
     assert cause in complaint and str(file) in complaint
+    [kept] = set(state.iterdir()) - {file}
+    assert kept.read_bytes() == damaged and str(kept) in complaint
+
+
+def test_a_parser_of_a_later_release_costs_one_lost_event(lab, logs, state):
+    writers = [WrittenLog(logs / f"{name}.log").start_jvm() for name in ("a", "b")]
+    arguments = (logs / "{jvm}.log", "--state.dir", state, "--from-start")
+    for writer in writers:
+        writer.pause()
+    agent = lab.agent(*arguments)
+    agent.wait_for_pauses(2)
+    agent.stop()
+
+    file = state / "checkpoint.jsonl"
+    *lines, _checksum = map(json.loads, file.read_text().splitlines())
+    [record] = [line["jvm"] for line in lines if "jvm" in line and line["jvm"]["logs"][0]["family"].endswith("a.log")]
+    record["logs"][0]["streams"][0]["parser"]["version"] += 1
+    text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
+    later = text + b'{"crc32":%d}\n' % zlib.crc32(text)
+    file.write_bytes(later)
+
+    for writer in writers:
+        writer.pause()
+    agent = lab.agent(*arguments)
+    scrape = agent.wait_for_pauses(4)
+    assert [scrape.value("gclog_lost_events_total", jvm=name) for name in "ab"] == [1, 0]
+    assert scrape.value("gclog_jvm_restarts_total") == 0
+    [complaint] = agent.complaints()
+    assert "a parser starts afresh" in complaint
+    assert (state / "checkpoint.jsonl.kept").read_bytes() == later
 
 
 def test_an_unwritable_folder_gets_one_message(lab, log, state):

@@ -13,7 +13,9 @@ void load(std::string_view text) {
   FleetRecord fleet;
   try {
     // The fuzzer cannot forge a checksum, so most inputs go past it.
-    fleet = text.starts_with("{\"gctail") ? checkpoint::decode(text) : checkpoint::decode_records(text);
+    checkpoint::Omissions omissions;
+    fleet = text.starts_with("{\"gctail") ? checkpoint::decode(text, omissions)
+                                          : checkpoint::decode_records(text, omissions);
   } catch (const std::runtime_error&) {
     return;
   }

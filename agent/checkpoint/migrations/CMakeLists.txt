@@ -1,0 +1,1 @@
+target_sources(gctail_agent PRIVATE migrations.cc)
