@@ -74,6 +74,35 @@ unpack_missing() {
   done
 }
 
+# Debian ships prometheus-cpp only as a shared library. That loads the shared C++ runtime too, which costs 1.3 MB of
+# resident memory, so a static one is built from Debian's source package. CMake looks for it in the same folder.
+build_static_prometheus() {
+  local prefix=$tools/prometheus-cpp
+  [[ ! -d $prefix/lib ]] || return 0
+  echo "dev: building a static prometheus-cpp in $prefix" >&2
+  if ! fetch_debian_source prometheus-cpp "$prefix/source"; then
+    echo "dev: cannot fetch the source package of prometheus-cpp; gctail will link the shared library" >&2
+    return 0
+  fi
+  cmake -S "$prefix/source" -B "$prefix/build" -G Ninja --log-level=WARNING --install-prefix "$prefix" \
+    -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS=-ffunction-sections \
+    -DENABLE_PULL=OFF -DENABLE_PUSH=OFF -DENABLE_TESTING=OFF >/dev/null
+  cmake --build "$prefix/build" --target install >/dev/null
+}
+
+# fetch_debian_source PACKAGE FOLDER: unpacks the upstream source there, from the mirror that apt uses already.
+# The source index is kept in that folder, so this needs no root and leaves the system's apt settings alone.
+fetch_debian_source() (
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$2/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$2/lists" -o "Dir::Cache=$2/lists" -o "APT::Sandbox::User=$(id -un)")
+  # shellcheck disable=SC2016  # apt fills in these fields.
+  mkdir -p "$2/lists/partial" && cd "$2" &&
+    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Identifier: Packages' \
+      "Release: $(source /etc/os-release && echo "$VERSION_CODENAME")" 'Component: main' | sort -u >sources.list &&
+    "${apt[@]}" update && "${apt[@]}" source --download-only "$1" &&
+    tar --extract --strip-components=1 --no-same-owner --file "$1"_*.orig.tar.gz
+)
+
 # Puts helm, kustomize, kubectl, kube-apiserver and etcd on PATH.
 fetch_kubernetes_tools() {
   local prefix=${GCTAIL_KUBERNETES:-$root/build/kubernetes}

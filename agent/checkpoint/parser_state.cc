@@ -8,7 +8,7 @@
 namespace gctail::checkpoint {
 namespace {
 
-LogParser load_parser(boost::json::object saved) {
+LogParser load_parser(boost::json::object saved, const boost::json::object& stream) {
   Loader loader(saved, nullptr);
   Format format = Format::unknown;
   std::size_t version = 1;  // Checkpoints of format version 1 do not state it.
@@ -19,7 +19,7 @@ LogParser load_parser(boost::json::object saved) {
   if (version < 1 || version > migrations.size() + 1) {
     throw Unusable(fmt::format("it has version {}, and this release reads up to {}", version, migrations.size() + 1));
   }
-  for (const Migration migrate : migrations.subspan(version - 1)) migrate(saved["state"].as_object());
+  for (const Migration migrate : migrations.subspan(version - 1)) migrate(saved["state"].as_object(), stream);
 
   LogParser parser;
   parser.fields(loader);
@@ -37,7 +37,7 @@ void Saver::save(LogParser& parser) {
 
 void Loader::load(const Stored& stored, LogParser& parser) const {
   try {
-    parser = load_parser(stored.object());
+    parser = load_parser(stored.object(), object_);
   } catch (const std::exception& error) {
     if (omissions_ != nullptr) ++omissions_->parsers;
     throw Unusable(fmt::format("a parser starts afresh, because its state cannot be loaded: {}", error.what()));

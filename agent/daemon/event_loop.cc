@@ -26,12 +26,12 @@ using std::chrono::milliseconds;
 using std::chrono::seconds;
 
 constexpr Nanos kSlice = kMillisecond;
-// At shutdown. What is unread by then is read at the next start, where there is a checkpoint.
+// These two limit the shutdown. If there is a checkpoint, the next start reads whatever is still unread.
 constexpr seconds kDrainLimit(10);
 constexpr seconds kResponseLimit(2);
 
-// A JVM flushes each line, so one collection is dozens of writes. They are gathered for this long after the first. On a
-// full node it is longer than most pauses, so that a pause's start and end cost one read.
+// A JVM flushes each line, so one collection is dozens of writes. The agent lets them gather for this long after the
+// first. On a full node that is longer than most pauses, so that a pause's start and end cost one read.
 microseconds gathering_time(std::size_t jvms) {
   return std::min<microseconds>(milliseconds(2) + microseconds(20) * jvms, milliseconds(20));
 }
@@ -47,7 +47,7 @@ void raise_descriptor_limit() {
 class EventLoop {
  public:
   EventLoop(const Invocation& call, const config::Config& config)
-      : service_(call, config),
+      : service_(call, config, system_clock()),
         server_(context_,
                 {.listen_address = config.web.listen_address,
                  .web_config_file = config.web.config_file,
@@ -74,13 +74,13 @@ class EventLoop {
   }
 
  private:
-  enum class Stage : std::uint8_t { running, draining, awaiting_scrape, closing };
+  enum class LoopStage : std::uint8_t { running, draining, awaiting_scrape, closing };
 
   Fleet& fleet() { return service_.fleet(); }
 
   std::function<void(const error_code&)> unless_closing(std::function<void()> action) {
     return [this, action = std::move(action)](const error_code& error) {
-      if (!error && stage_ != Stage::closing) action();
+      if (!error && stage_ != LoopStage::closing) action();
     };
   }
 
@@ -93,16 +93,16 @@ class EventLoop {
     descriptor.async_wait(asio::posix::descriptor_base::wait_read, unless_closing(std::move(action)));
   }
 
-  // One slice now; the next goes to the back of the queue, behind any request.
+  // Reads for one slice of time. The next slice goes to the back of the queue, behind any request.
   void work() {
-    if (work_is_queued_ || stage_ == Stage::closing) return;
+    if (work_is_queued_ || stage_ == LoopStage::closing) return;
     if (fleet().work(kSlice)) {
       work_is_queued_ = true;
       asio::post(context_, [this] {
         work_is_queued_ = false;
         work();
       });
-    } else if (stage_ == Stage::draining) {
+    } else if (stage_ == LoopStage::draining) {
       await_last_scrape();
     } else {
       await_standard_input();
@@ -121,7 +121,7 @@ class EventLoop {
     if (awaits_standard_input_ || !fleet().reads_standard_input()) return;
     awaits_standard_input_ = true;
     error_code error;
-    // What cannot be waited on is read by the timer.
+    // A regular file cannot be waited on, so the timer reads it instead.
     if (!standard_input_.is_open() && standard_input_.assign(dup(STDIN_FILENO), error)) return;
     when_readable(standard_input_, [this] {
       awaits_standard_input_ = false;
@@ -148,11 +148,11 @@ class EventLoop {
 
   void await_signal() {
     signals_.async_wait([this](const error_code& error, int signal) {
-      if (error || stage_ == Stage::closing) return;
+      if (error || stage_ == LoopStage::closing) return;
       await_signal();
       if (signal == SIGHUP) {
         reload();
-      } else if (stage_ == Stage::running) {
+      } else if (stage_ == LoopStage::running) {
         drain();
       } else {
         close();
@@ -161,7 +161,7 @@ class EventLoop {
   }
 
   void reload() {
-    if (stage_ != Stage::running) return;
+    if (stage_ != LoopStage::running) return;
     service_manager::reloading();
     service_.reload();
     service_manager::ready();
@@ -169,7 +169,7 @@ class EventLoop {
   }
 
   void drain() {
-    stage_ = Stage::draining;
+    stage_ = LoopStage::draining;
     service_manager::stopping();
     after(deadline_, kDrainLimit, [this] { await_last_scrape(); });
     fleet().look_everywhere();
@@ -177,7 +177,7 @@ class EventLoop {
   }
 
   void await_last_scrape() {
-    stage_ = Stage::awaiting_scrape;
+    stage_ = LoopStage::awaiting_scrape;
     fleet().flush();
     const auto wait = fleet().config().web.last_scrape_wait;
     if (wait > config::Duration::zero()) log::info("drained; waiting for a last scrape");
@@ -187,17 +187,17 @@ class EventLoop {
   http::Response respond(const http::Request& request) {
     const std::int64_t earlier_scrapes = service_.scrapes();
     http::Response response = service_.respond(request);
-    if (stage_ == Stage::awaiting_scrape && service_.scrapes() > earlier_scrapes) close();
+    if (stage_ == LoopStage::awaiting_scrape && service_.scrapes() > earlier_scrapes) close();
     return response;
   }
 
   void close() {
-    stage_ = Stage::closing;
+    stage_ = LoopStage::closing;
     server_.stop();
     context_.stop();
   }
 
-  // With every wait of the agent's own cancelled, the loop runs dry when the last response is sent.
+  // Cancels all of the agent's own waits, so that the loop ends when the last response has been sent.
   void finish_responses() {
     signals_.cancel();
     for (auto* timer : {&gathering_, &ticker_, &watchdog_, &deadline_}) timer->cancel();
@@ -206,7 +206,7 @@ class EventLoop {
     context_.run_for(kResponseLimit);
   }
 
-  // Signals come first, so that one sent during a long start-up is not fatal.
+  // The signal set is constructed first, so that a signal during a long start-up is not fatal.
   asio::io_context context_{1};
   asio::signal_set signals_{context_, SIGTERM, SIGINT, SIGHUP};
   Service service_;
@@ -217,7 +217,7 @@ class EventLoop {
   asio::steady_timer ticker_{context_};
   asio::steady_timer watchdog_{context_};
   asio::steady_timer deadline_{context_};
-  Stage stage_ = Stage::running;
+  LoopStage stage_ = LoopStage::running;
   bool work_is_queued_ = false;
   bool awaits_standard_input_ = false;
 };

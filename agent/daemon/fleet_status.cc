@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "base/clock.h"
-#include "base/files.h"
-
 namespace gctail {
 namespace {
 
@@ -34,9 +31,9 @@ status::JvmStatus status_of(const Jvm& jvm, Nanos now) {
 
 }  // namespace
 
-status::FleetStatus status_of(const Fleet& fleet) {
-  status::FleetStatus status{.metrics_path = fleet.config().web.telemetry_path, .now = system_clock().wall()};
-  const Nanos now = system_clock().steady();
+status::FleetStatus status_of(const Fleet& fleet, const Clock& clock) {
+  status::FleetStatus status{.metrics_path = fleet.config().web.telemetry_path, .now = clock.wall()};
+  const Nanos now = clock.steady();
   for (const auto& source : fleet.sources()) {
     for (const auto& jvm : source->jvms()) status.jvms.push_back(status_of(*jvm, now));
     if (!source->problem().empty()) {

@@ -2,7 +2,6 @@
 
 #include "agent/daemon/fleet_status.h"
 #include "agent/settings.h"
-#include "base/clock.h"
 #include "base/log.h"
 #include "config/error.h"
 
@@ -16,10 +15,13 @@ std::optional<checkpoint::Store> open_store(const config::State& state) {
 
 }  // namespace
 
-Service::Service(Invocation call, const config::Config& config)
+Service::Service(Invocation call, const config::Config& config, const Clock& clock)
     : call_(std::move(call)),
+      clock_(clock),
+      agent_metrics_(clock.wall()),
       store_(open_store(config.state)),
       fleet_(config, store_ ? store_->load() : FleetRecord{}) {
+  exposition_.register_collectable(agent_metrics_.registry());
   save();
 }
 
@@ -34,31 +36,25 @@ http::Response Service::respond(const http::Request& request) {
     return {.status = 503, .body = "gctail is reading its start-up backlog.\n"};
   }
   if (request.path == "/") {
-    status::StatusPage page = status::render(status_of(fleet_), request.query);
+    status::StatusPage page = status::render(status_of(fleet_, clock_), request.query);
     return {.status = page.found ? 200 : 404, .content_type = "text/html; charset=utf-8", .body = std::move(page.html)};
   }
   return {.status = 404, .body = "No such page. The metrics are at " + telemetry_path + '\n'};
 }
 
 std::string Service::metrics_page() {
-  // Saved before it is shown, a counter cannot come back lower after a crash, even if its log is gone by then.
+  // A counter that is saved before it is shown cannot come back lower after a crash, even if its log is gone by then.
   save();
   ++scrapes_;
 
-  const Nanos now = system_clock().steady();
+  const Nanos now = clock_.steady();
   std::vector<JvmView> views;
   for (const Jvm* jvm : fleet_.exported_jvms(now)) views.push_back(jvm->view(now));
   AgentState agent = fleet_.state();
   agent.last_reload_succeeded = last_reload_succeeded_;
   if (store_) agent.checkpoint_failures = store_->failures();
-
-  std::string page;
-  page.reserve(last_page_size_ + last_page_size_ / 8);
-  write_jvm_metrics(page, views, export_options(fleet_.config(), now));
-  write_build_info(page);
-  write_agent_metrics(page, agent);
-  last_page_size_ = page.size();
-  return page;
+  agent_metrics_.update(agent);
+  return exposition_.text(views, export_options(fleet_.config(), now));
 }
 
 void Service::reload() {
@@ -93,12 +89,12 @@ void Service::reload() {
 
 void Service::save() {
   if (!store_ || !fleet_.has_unsaved_changes()) return;
-  last_save_ = system_clock().steady();
+  last_save_ = clock_.steady();
   if (store_->save(fleet_.checkpoint())) fleet_.mark_saved();
 }
 
 void Service::save_if_due() {
-  if (system_clock().steady() - last_save_ >= fleet_.config().state.interval.count()) save();
+  if (clock_.steady() - last_save_ >= fleet_.config().state.interval.count()) save();
 }
 
 }  // namespace gctail

@@ -1,5 +1,7 @@
 #include "agent/one_shot/commands.h"
 
+#include <fmt/format.h>
+
 #include "agent/fleet/naming.h"
 #include "agent/one_shot/log_set.h"
 #include "agent/one_shot/output.h"
@@ -42,7 +44,7 @@ ExitStatus print_unrecognised(const std::vector<std::string>& files, const confi
   std::string out;
   ReadHooks hooks{.on_progress = [&](Bytes) { return drain(out); }};
   hooks.on_unrecognised = [&](const std::string& file, std::int64_t line_number, std::string_view line) {
-    out += printable(file) + ':' + std::to_string(line_number) + ": " + printable(line) + '\n';
+    out += fmt::format("{}:{}: {}\n", printable(file), line_number, printable(line));
   };
   return finish_output(out, fold_all(files, config, hooks).status);
 }
@@ -55,9 +57,7 @@ ExitStatus print_metrics(const std::vector<std::string>& files, const config::Co
   Labels labels = config.labels;
   labels["jvm"] = default_jvm_name(files.front());
   const JvmView jvm{.labels = &labels, .totals = &folded.totals, .source = {.up = true}};
-  std::string out;
-  write_jvm_metrics(out, {&jvm, 1}, export_options(config, 0));
-  write_build_info(out);
+  std::string out = Exposition().text({&jvm, 1}, export_options(config, 0));
   return finish_output(out, ExitStatus::success);
 }
 

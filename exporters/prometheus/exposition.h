@@ -1,12 +1,16 @@
 // The Prometheus page, built from the totals at scrape time.
 #pragma once
 
+#include <prometheus/collectable.h>
+
 #include <cstdint>
+#include <functional>
 #include <map>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "metrics/totals.h"
 
@@ -22,10 +26,10 @@ struct SourceState {
 };
 
 struct JvmView {
-  const Labels* labels = nullptr;  // `jvm` and the configured ones; valid UTF-8
+  const Labels* labels = nullptr;  // These are `jvm` and the configured labels, in valid UTF-8.
   const Totals* totals = nullptr;
   SourceState source;
-  Optional<Bytes> configured_heap_max;  // for a log that states none
+  Optional<Bytes> configured_heap_max;  // Used if the log states no maximum.
 
   Optional<Bytes> heap_max() const {
     return totals->run.identity.heap_max ? totals->run.identity.heap_max : configured_heap_max;
@@ -33,7 +37,7 @@ struct JvmView {
 };
 
 struct ExportOptions {
-  Nanos window_start = 0;  // of the sliding maxima
+  Nanos window_start = 0;  // The sliding maxima leave out what ended before this time.
   bool sub_phases = false;
   bool workers = false;
   bool ages = false;
@@ -45,7 +49,7 @@ struct AgentState {
   bool series_limit_reached = false;
   bool polling = false;
   bool last_reload_succeeded = true;
-  Optional<std::int64_t> checkpoint_failures;  // empty without a state folder
+  Optional<std::int64_t> checkpoint_failures;  // Empty if there is no state folder.
 };
 
 inline constexpr std::string_view kExpositionContentType = "text/plain; version=0.0.4; charset=utf-8";
@@ -54,10 +58,29 @@ std::string_view version();
 
 std::size_t count_series(const JvmView& jvm, const ExportOptions& options);
 
-// The gclog_* families.
-void write_jvm_metrics(std::string& out, std::span<const JvmView> jvms, const ExportOptions& options);
-void write_build_info(std::string& out);
-// The other gctail_* families, and process_*.
-void write_agent_metrics(std::string& out, const AgentState& agent);
+// The page is the text of every registered Collectable. The JVMs' families and gctail_build_info are always there.
+//
+// Each gclog_* family is a Collectable of its own, which builds its samples from the totals. A sample takes some
+// hundred bytes until it is text, so a full node cannot afford to collect all of its families at once.
+class Exposition {
+ public:
+  Exposition();
+  Exposition(const Exposition&) = delete;
+  Exposition& operator=(const Exposition&) = delete;
+
+  void register_collectable(std::shared_ptr<const prometheus::Collectable> collectable);
+  // Hands each family of the page to `take`, in order.
+  void collect(std::span<const JvmView> jvms, const ExportOptions& options,
+               const std::function<void(const prometheus::MetricFamily&)>& take);
+  std::string text(std::span<const JvmView> jvms, const ExportOptions& options);
+
+ private:
+  class FamilyCollectable;
+
+  std::vector<std::shared_ptr<const prometheus::Collectable>> collectables_;
+  std::span<const JvmView> jvms_;  // Valid only during collect().
+  ExportOptions options_;
+  std::size_t last_size_ = 0;
+};
 
 }  // namespace gctail

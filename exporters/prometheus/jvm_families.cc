@@ -43,7 +43,7 @@ void collections(In in, Out out) {
   }
 }
 
-// 0 where there has been none; absent where there has been one and the log does not say when.
+// The time is 0 if there has been no Full GC, and absent if there has been one and the log does not say when.
 void last_full_gcs(In in, Out out) {
   for (const Trigger trigger : values_of<Trigger>()) {
     auto time = in.totals.time_of(in.totals.last_full_gc[trigger]);
@@ -52,7 +52,7 @@ void last_full_gcs(In in, Out out) {
   }
 }
 
-// At 0 until the collector is known, so that a first stall is a rise.
+// The series exists, at 0, while the collector is unknown, so that Prometheus sees the first stall as a rise.
 void stall_histogram(In in, Out out) {
   const Collector collector = in.totals.run.identity.collector;
   if (collector == Collector::zgc || collector == Collector::unknown || in.totals.stalls.count() > 0) {
@@ -74,6 +74,7 @@ void survivor_ages(In in, Out out) {
   for (const Bytes bytes : in.totals.run.bytes_by_age) out.add(bytes, {{"age", std::to_string(++age)}});
 }
 
+// A new metric is a row here, and one in docs/metrics.md.
 constexpr JvmFamily kFamilies[] = {
     {"gclog_pause_seconds", kHistogram, "Stop-the-world GC pauses.", pause_histograms},
     {"gclog_pause_max_seconds", kGauge, "Longest pause that ended in the sliding window; 0 if none.",

@@ -8,7 +8,7 @@
 namespace gctail {
 namespace {
 
-// `a="1",b="2"`
+// Replaces `out` with text such as `a="1",b="2"`.
 void format_labels(std::string& out, const prometheus::ClientMetric& metric) {
   out.clear();
   for (const auto& label : metric.label) {
@@ -52,7 +52,6 @@ void write_histogram(std::string& out, std::string_view name, std::string& label
 }  // namespace
 
 void write_family(std::string& out, const prometheus::MetricFamily& family) {
-  if (family.metric.empty()) return;
   const bool counter = family.type == prometheus::MetricType::Counter;
   const bool histogram = family.type == prometheus::MetricType::Histogram;
   out.append("# HELP ").append(family.name).append(1, ' ').append(family.help);

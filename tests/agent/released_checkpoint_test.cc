@@ -12,15 +12,17 @@ namespace gctail {
 namespace {
 
 // What a parser's saved state says in the names of this release.
-boost::json::value migrated(boost::json::value json) {
+boost::json::value migrated_parser(const boost::json::object& stream) {
+  boost::json::value json = stream.at("parser");
   boost::json::object& parser = json.as_object();
   Format format = Format::unknown;
   std::size_t version = 1;
   const checkpoint::Loader load(parser, nullptr);
   load("format", format);
   load("version", version);
-  for (const auto migrate : checkpoint::migrations_of(format).subspan(version - 1))
-    migrate(parser["state"].as_object());
+  for (const auto migrate : checkpoint::migrations_of(format).subspan(version - 1)) {
+    migrate(parser["state"].as_object(), stream);
+  }
   parser.erase("version");
   return json;
 }
@@ -31,7 +33,7 @@ void expect_kept(const boost::json::value& sample, const boost::json::value& sav
     for (const auto& member : sample.get_object()) {
       const boost::json::value* kept = saved.get_object().if_contains(member.key());
       ASSERT_NE(kept, nullptr) << where << '.' << member.key() << " is dropped";
-      expect_kept(member.key() == "parser" ? migrated(member.value()) : member.value(), *kept,
+      expect_kept(member.key() == "parser" ? migrated_parser(sample.get_object()) : member.value(), *kept,
                   where + '.' + std::string(member.key()));
     }
   } else if (sample.is_array() && saved.is_array()) {

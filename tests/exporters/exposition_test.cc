@@ -1,9 +1,13 @@
 #include "exporters/prometheus/exposition.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <prometheus/text_serializer.h>
 
 #include <algorithm>
+#include <sstream>
 
+#include "exporters/prometheus/agent_metrics.h"
 #include "metrics/fold.h"
 
 namespace gctail {
@@ -12,19 +16,16 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-class Exposition : public testing::Test {
+class MetricsPage : public testing::Test {
  protected:
-  Exposition() {
+  MetricsPage() {
     const Nanos bounds[] = {10 * kMicrosecond, 70 * kMillisecond, kSecond};
     totals.set_bounds(bounds, bounds);
   }
 
-  std::string page() const {
-    std::string out;
-    write_jvm_metrics(out, {&jvm, 1}, options);
-    return out;
-  }
+  std::string page() { return exposition.text({&jvm, 1}, options); }
 
+  Exposition exposition;
   Labels labels{{"jvm", "a"}};
   Totals totals;
   JvmView jvm{.labels = &labels, .totals = &totals};
@@ -34,7 +35,7 @@ class Exposition : public testing::Test {
   Fold fold{totals, flow, reading};
 };
 
-TEST_F(Exposition, AlertingSeriesExistAtZero) {
+TEST_F(MetricsPage, AlertingSeriesExistAtZero) {
   for (const char* line :
        {R"(gclog_pause_seconds_count{jvm="a",kind="full"} 0)", R"(gclog_pause_max_seconds{jvm="a"} 0)",
         R"(gclog_full_gcs_total{jvm="a",trigger="pressure"} 0)",
@@ -44,14 +45,14 @@ TEST_F(Exposition, AlertingSeriesExistAtZero) {
   }
 }
 
-TEST_F(Exposition, WhatTheLogCannotSupplyIsAbsent) {
+TEST_F(MetricsPage, WhatTheLogCannotSupplyIsAbsent) {
   fold.on(JvmInfo{.collector = Collector::g1});
   for (const char* name : {"gclog_heap_", "gclog_safepoint", "gclog_pause_cpu", "gclog_allocation_stall"}) {
     EXPECT_THAT(page(), Not(HasSubstr(name)));
   }
 }
 
-TEST_F(Exposition, BucketsAreCumulativeAndNamedAsConfigured) {
+TEST_F(MetricsPage, BucketsAreCumulativeAndNamedAsConfigured) {
   fold.on(Pause{.duration = 5 * kMillisecond});
   fold.on(Pause{.duration = 2 * kSecond});
   EXPECT_THAT(page(), HasSubstr(R"(# TYPE gclog_pause_seconds histogram
@@ -64,19 +65,19 @@ gclog_pause_seconds_count{jvm="a",kind="young"} 2
 )"));
 }
 
-TEST_F(Exposition, LabelsStayText) {
+TEST_F(MetricsPage, LabelsStayText) {
   labels["jvm"] = "a\"} 1\n\\";
   EXPECT_THAT(page(), HasSubstr(R"(gclog_source_up{jvm="a\"} 1\n\\"} 0)"));
 }
 
-TEST_F(Exposition, TheLogsMaximumHeapBeatsTheConfiguredOne) {
+TEST_F(MetricsPage, TheLogsMaximumHeapBeatsTheConfiguredOne) {
   jvm.configured_heap_max = 1000;
   EXPECT_THAT(page(), HasSubstr("gclog_heap_max_bytes{jvm=\"a\"} 1000\n"));
   fold.on(JvmInfo{.heap_max = 64 * kGiB});
   EXPECT_THAT(page(), HasSubstr("gclog_heap_max_bytes{jvm=\"a\"} 68719476736\n"));
 }
 
-TEST_F(Exposition, LargeFamiliesWaitForTheirSwitch) {
+TEST_F(MetricsPage, LargeFamiliesWaitForTheirSwitch) {
   fold.on(SubPhase{.duration = 1, .nested = true});
   fold.on(WorkerSummary{.sum = 1});
   fold.on(Age{.age = 1, .bytes = 1});
@@ -88,11 +89,55 @@ TEST_F(Exposition, LargeFamiliesWaitForTheirSwitch) {
   }
 }
 
-TEST_F(Exposition, SeriesAreCountedAsTheyAreWritten) {
+TEST_F(MetricsPage, SeriesAreCountedAsTheyAreWritten) {
   fold.on(Pause{});
   const std::string text = page();
   const auto samples = std::ranges::count(text, '\n') - std::ranges::count(text, '#');
-  EXPECT_EQ(count_series(jvm, options), samples);
+  EXPECT_EQ(count_series(jvm, options), samples - 1) << "gctail_build_info belongs to no JVM";
+}
+
+TEST_F(MetricsPage, ShowsWhatIsRegistered) {
+  AgentMetrics agent(7 * kSecond);
+  exposition.register_collectable(agent.registry());
+  agent.update({.sources = 3});
+  EXPECT_THAT(page(), HasSubstr("\ngctail_sources 3\n"));
+  EXPECT_THAT(page(), HasSubstr("\nprocess_start_time_seconds 7\n"));
+  EXPECT_THAT(page(), Not(HasSubstr("gctail_checkpoint_failures_total")));
+  for (const int failures : {2, 5}) agent.update({.series_limit_reached = true, .checkpoint_failures = failures});
+  EXPECT_THAT(page(), HasSubstr("\ngctail_checkpoint_failures_total 5\n"));
+  EXPECT_THAT(page(), HasSubstr("\ngctail_limit_reached{limit=\"max_series\"} 1\n"));
+}
+
+// The library prints 16 digits and puts a histogram's buckets last. Neither matters to Prometheus, so this rounds each
+// value and bucket bound to 15 digits, and sorts the lines.
+std::vector<std::string> comparable_lines(const std::string& page) {
+  std::vector<std::string> lines;
+  std::istringstream text(page);
+  for (std::string line; std::getline(text, line);) {
+    const auto round = [&](std::size_t begin, std::size_t end) {
+      line.replace(begin, end - begin, fmt::format("{:.15g}", std::stod(line.substr(begin))));
+    };
+    if (!line.starts_with('#')) round(line.rfind(' ') + 1, line.size());
+    if (const auto bound = line.find(",le=\""); bound != std::string::npos) round(bound + 5, line.rfind('"'));
+    lines.push_back(line);
+  }
+  std::ranges::sort(lines);
+  return lines;
+}
+
+TEST_F(MetricsPage, SaysWhatTheLibrarysSerializerSays) {
+  labels = {{"jvm", "quote\" slash\\ line\n é"}, {"zone", "a"}};
+  AgentMetrics agent(1'798'195'559'289 * kMillisecond);
+  exposition.register_collectable(agent.registry());
+  agent.update({.sources = 1, .checkpoint_failures = 1});
+  fold.on(JvmInfo{.format = Format::unified, .collector = Collector::zgc, .heap_max = 64 * kGiB});
+  for (const Nanos duration : {Nanos{1}, 4'211 * kMicrosecond, 3 * kHour}) fold.on(Pause{.duration = duration});
+
+  std::vector<prometheus::MetricFamily> families;
+  exposition.collect({&jvm, 1}, options, [&](const auto& family) { families.push_back(family); });
+  const std::vector<std::string> ours = comparable_lines(page());
+  EXPECT_GT(ours.size(), 100);
+  EXPECT_EQ(ours, comparable_lines(prometheus::TextSerializer().Serialize(families)));
 }
 
 }  // namespace

@@ -26,8 +26,7 @@ void load(std::string_view text) {
   for (JvmRecord& jvm : fleet.jvms) {
     apply_buckets({}, jvm.totals);
     const JvmView view{.labels = &labels, .totals = &jvm.totals};
-    std::string page;
-    write_jvm_metrics(page, {&view, 1}, {.sub_phases = true, .workers = true, .ages = true});
+    Exposition().text({&view, 1}, {.sub_phases = true, .workers = true, .ages = true});
   }
 }
 

@@ -12,8 +12,9 @@
 
 namespace gctail::checkpoint {
 
-// Takes the state from one version to the next. It may throw any std::exception, which resets that one parser.
-using Migration = void (*)(boost::json::object& state);
+// Takes the state from one version to the next. `stream` is the saved StreamRecord that the parser belongs to.
+// A migration may throw any std::exception, which resets that one parser.
+using Migration = void (*)(boost::json::object& state, const boost::json::object& stream);
 
 // Oldest first.
 std::span<const Migration> migrations_of(Format format);

@@ -1,0 +1,29 @@
+// The agent's metrics about itself, gctail_* and process_*, which it keeps in a prometheus::Registry.
+#pragma once
+
+#include <prometheus/registry.h>
+
+#include <memory>
+
+#include "exporters/prometheus/exposition.h"
+
+namespace gctail {
+
+class AgentMetrics {
+ public:
+  explicit AgentMetrics(WallTime start_time);
+
+  std::shared_ptr<const prometheus::Registry> registry() const { return registry_; }
+  // Call this before each scrape. It also reads what Linux says about the process.
+  void update(const AgentState& agent);
+
+ private:
+  // A series is added to the registry when it is first set, so one that is never known stays absent.
+  void set_gauge(const char* name, const char* help, double value, const prometheus::Labels& labels = {});
+  void raise_counter(const char* name, const char* help, double total);
+  void update_process();
+
+  std::shared_ptr<prometheus::Registry> registry_ = std::make_shared<prometheus::Registry>();
+};
+
+}  // namespace gctail
