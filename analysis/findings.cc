@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <ranges>
 
 #include "analysis/thresholds.h"
 
@@ -137,8 +138,8 @@ MaybeFinding cpu_starvation(const ObservedJvm& jvm) {
 template <MaybeFinding (*rule)(const ObservedJvm&, const RunSlots&)>
 MaybeFinding in_any_run(const ObservedJvm& jvm) {
   const std::vector<RunSlots> runs = jvm.timeline.runs();
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    if (MaybeFinding found = rule(jvm, *run)) return found;
+  for (const RunSlots& run : std::views::reverse(runs)) {
+    if (MaybeFinding found = rule(jvm, run)) return found;
   }
   return std::nullopt;
 }

@@ -9,7 +9,7 @@ namespace gctail {
 namespace {
 
 constexpr std::int64_t kTooManyAvoidable = threshold::avoidable_full_gcs + 1;
-constexpr std::int64_t kRemembered = std::max<std::int64_t>({threshold::thrashing_full_gcs, kTooManyAvoidable, 2});
+constexpr std::int64_t kRemembered = std::max({threshold::thrashing_full_gcs, kTooManyAvoidable, std::int64_t{2}});
 static_assert(threshold::thrashing_full_gcs > 0 && kTooManyAvoidable > 0);
 
 void remember(std::vector<Position>& latest, Position position) {

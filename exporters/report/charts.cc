@@ -58,8 +58,8 @@ class Chart {
   std::string finish(std::string_view title, std::string_view meaning) && {
     mark_restarts();
     std::string html = fmt::format(
-        "<h2>{}</h2><figure class=card><figcaption>{}<span>{}; {}</span></figcaption><svg class=plot role=img "
-        "aria-label='{} over time'><g class=y>",
+        "<h2>{}</h2><figure class=card><figcaption>{}<span>{}; {}</span></figcaption>"
+        "<svg class=plot role=img aria-label='{} over time'><g class=y>",
         title, legend_, meaning, clock_text(period_), title);
     for (const Tick& tick : y_ticks_) {
       const std::string y = percent(y_of(tick.value));
