@@ -15,26 +15,30 @@ using Duration = std::chrono::nanoseconds;
 using Labels = std::map<std::string, std::string>;
 
 struct Source {
-  // The path given to the JVM, or a glob. `{label}` matches like `*` and captures a label; `{jvm}` names the JVM.
+  // This is the path given to the JVM, or a glob. `{label}` matches like `*` and captures a label, and `{jvm}` names
+  // the JVM. The name and the safepoint path may use these captures.
   std::string path;
-  std::string name;            // the `jvm` label; may hold the path's captures; empty for a name derived from the path
-  std::string safepoint_path;  // a second log of the same JVM; may hold the path's captures
+  std::string name;            // This is the `jvm` label. If it is empty, the label is derived from the path.
+  std::string safepoint_path;  // This is a second log of the same JVM.
   Labels labels;
-  std::optional<std::int64_t> heap_max;  // bytes; for logs that do not state -Xmx
-  std::optional<bool> from_start;        // overrides Config::from_start
+  std::optional<std::int64_t> heap_max;  // This gives the bytes of -Xmx if the log does not.
+  std::optional<bool> from_start;        // This overrides Config::from_start.
 
   bool operator==(const Source&) const = default;
 };
 
-// Ascending upper bounds.
-std::vector<Duration> default_buckets();
+// The bounds reach from ZGC's pauses of microseconds to a Full GC of a large heap. One is G1's default goal of 200 ms.
+inline std::vector<Duration> default_buckets() {
+  using namespace std::chrono_literals;
+  return {10us, 50us, 100us, 500us, 1ms, 5ms, 10ms, 25ms, 50ms, 100ms, 200ms, 500ms, 1s, 2s, 5s, 10s, 30s, 60s};
+}
 
 struct Metrics {
   std::vector<Duration> pause_buckets = default_buckets();
   std::vector<Duration> stall_buckets = default_buckets();
   Duration max_window = std::chrono::minutes(2);
   Duration pause_in_progress_limit = std::chrono::minutes(10);
-  // Families that add many series.
+  // These are off by default, because each adds many series.
   bool sub_phases = false;
   bool workers = false;
   bool ages = false;
@@ -54,7 +58,7 @@ struct Discovery {
   bool inotify = true;
   Duration poll_interval = std::chrono::seconds(1);
   Duration deleted_grace = std::chrono::minutes(2);
-  Duration idle_timeout = Duration::zero();  // zero: an idle JVM is kept
+  Duration idle_timeout = Duration::zero();  // If this is zero, an idle JVM is kept.
 
   bool operator==(const Discovery&) const = default;
 };
@@ -65,28 +69,28 @@ struct Web {
   std::string config_file;
   Duration request_timeout = std::chrono::seconds(10);
   std::size_t max_connections = 64;
-  Duration last_scrape_wait = Duration::zero();  // at shutdown
+  Duration last_scrape_wait = Duration::zero();  // The agent waits this long at shutdown.
 
   bool operator==(const Web&) const = default;
 };
 
 struct State {
-  std::string dir;  // empty: no checkpoints
+  std::string dir;  // If this is empty, no checkpoint is written.
   Duration interval = std::chrono::seconds(5);
 
   bool operator==(const State&) const = default;
 };
 
 struct Log {
-  std::string level = "info";     // debug, info, warn, error
-  std::string format = "logfmt";  // logfmt, json
+  std::string level = "info";
+  std::string format = "logfmt";
 
   bool operator==(const Log&) const = default;
 };
 
 struct Config {
   std::vector<Source> sources;
-  Labels labels;  // on every JVM's series
+  Labels labels;  // These go on the series of every JVM.
   bool from_start = false;
   Metrics metrics;
   Limits limits;

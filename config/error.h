@@ -4,7 +4,7 @@
 
 namespace gctail::config {
 
-// A wrong configuration. The message is complete and safe to print; it has several lines when it shows the file's text.
+// Reports a wrong configuration. The message is complete and safe to print. It has several lines if it quotes the file.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -1,35 +1,35 @@
-# An example configuration for gctail, with every key. Only `sources` is needed; outside `sources` and `labels`, each
+# This example shows every key of gctail's configuration. You need only `sources`. Outside `sources` and `labels`, each
 # value here is the default. Check your copy with `gctail check-config FILE`.
 
 sources:
-  # The path given to the JVM. gctail finds the rotated files itself, and waits if the log does not exist yet.
+  # Use the path that the JVM was given. gctail finds the rotated files itself, and waits if the log does not exist yet.
   - /var/log/app/gc.log
 
   - path: /var/log/kafka/kafkaServer-gc.log
-    name: kafka                                   # the `jvm` label
+    name: kafka                                   # This is the value of the `jvm` label.
     labels:
       team: streaming
-    safepoint_path: /var/log/kafka/safepoint.log  # a second log of the same JVM
-    heap_max: 6g                                  # -Xmx, for logs that do not state it
-    from_start: false                             # overrides the setting below
+    safepoint_path: /var/log/kafka/safepoint.log  # Set this if the JVM logs its safepoints to a second file.
+    heap_max: 6g                                  # Set this to the JVM's -Xmx if the log does not state it.
+    from_start: false                             # This overrides the top-level setting below.
 
-  # One JVM for each match. {tenant} matches like * and becomes a label; {jvm} names the JVM.
+  # Each match is one JVM. {tenant} matches like * and becomes a label, and {jvm} names the JVM.
   - path: /srv/{tenant}/{jvm}/logs/gc.log
 
-# On every JVM's series.
+# These labels go on every JVM's series.
 labels:
   env: production
 
-# Count what is already in a log at start-up. Off, so that history raises no alert.
+# If true, gctail counts what a log already holds at start-up. Old pauses can then raise alerts.
 from_start: false
 
 metrics:
-  # Upper bounds in seconds.
+  # These are the upper bounds of the histograms' buckets, in seconds.
   pause_buckets: [0.00001, 0.00005, 0.0001, 0.0005, 0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60]
   stall_buckets: [0.00001, 0.00005, 0.0001, 0.0005, 0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60]
-  max_window: 2m                # of the sliding maxima; keep it above the scrape interval
-  pause_in_progress_limit: 10m  # after this long, an unfinished pause is taken for a killed JVM
-  # Families that add many series.
+  max_window: 2m                # The _max_seconds gauges look this far back. Keep it above the scrape interval.
+  pause_in_progress_limit: 10m  # If a pause has not ended after this long, gctail assumes that the JVM was killed.
+  # These metrics are off because they add many series.
   sub_phases: false
   workers: false
   ages: false
@@ -41,20 +41,20 @@ limits:
 
 discovery:
   inotify: true
-  poll_interval: 1s  # files are also polled, for filesystems on which inotify stays silent
-  deleted_grace: 2m  # how long a discovered JVM's series outlive its log
-  idle_timeout: 0    # drop a discovered JVM whose log is silent this long; 0 keeps it
+  poll_interval: 1s  # gctail also polls the files, because inotify stays silent on some filesystems.
+  deleted_grace: 2m  # A JVM that a pattern found keeps its series for this long after its log is deleted.
+  idle_timeout: 0    # gctail drops such a JVM if its log is silent for this long. 0 means never.
 
 web:
   listen_address: ":9942"
   telemetry_path: /metrics
-  config_file: ""      # TLS and authentication, in the format of Prometheus's exporter toolkit
+  config_file: ""      # This file sets up TLS and passwords, in the format of Prometheus's exporter toolkit.
   request_timeout: 10s
   max_connections: 64
-  last_scrape_wait: 0  # at shutdown, wait this long for one more scrape
+  last_scrape_wait: 0  # At shutdown, gctail waits this long for one more scrape.
 
 state:
-  dir: ""  # a folder for checkpoints, such as /var/lib/gctail; empty for none
+  dir: ""  # Name a folder, such as /var/lib/gctail, so that the counters survive a restart of gctail.
   interval: 5s
 
 log:

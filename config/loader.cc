@@ -1,5 +1,7 @@
 #include "config/loader.h"
 
+#include <fmt/format.h>
+
 #include <optional>
 
 #include "config/listen_address.h"
@@ -82,44 +84,44 @@ std::vector<Duration> read_buckets(const Setting& setting) {
     buckets.push_back(*bound);
   }
   if (buckets.empty() || buckets.size() > kMaxBuckets) {
-    setting.fail("expected 1 to " + std::to_string(kMaxBuckets) + " buckets, found " + std::to_string(buckets.size()));
+    setting.fail(fmt::format("expected 1 to {} buckets, found {}", kMaxBuckets, buckets.size()));
   }
   return buckets;
 }
 
-Key flag(std::string_view name, bool& target) {
+KeyReader flag(std::string_view name, bool& target) {
   return {name, [&target](const Setting& value) { target = value.boolean(); }};
 }
 
-Key duration(std::string_view name, Duration& target, std::string_view lowest, std::string_view highest) {
+KeyReader duration(std::string_view name, Duration& target, std::string_view lowest, std::string_view highest) {
   return {name, [=, &target](const Setting& value) { target = value.duration(lowest, highest); }};
 }
 
-Key count(std::string_view name, std::size_t& target, std::string_view lowest, std::string_view highest) {
+KeyReader count(std::string_view name, std::size_t& target, std::string_view lowest, std::string_view highest) {
   return {name, [=, &target](const Setting& value) { target = value.count(lowest, highest); }};
 }
 
-Key size(std::string_view name, std::size_t& target, std::string_view lowest, std::string_view highest) {
+KeyReader size(std::string_view name, std::size_t& target, std::string_view lowest, std::string_view highest) {
   return {name, [=, &target](const Setting& value) { target = value.size(lowest, highest); }};
 }
 
-Key buckets(std::string_view name, std::vector<Duration>& target) {
+KeyReader buckets(std::string_view name, std::vector<Duration>& target) {
   return {name, [&target](const Setting& value) { target = read_buckets(value); }};
 }
 
-Key word(std::string_view name, std::string& target, std::span<const std::string_view> words) {
+KeyReader word(std::string_view name, std::string& target, std::span<const std::string_view> words) {
   return {name, [words, &target](const Setting& value) { target = words[value.one_of(words)]; }};
 }
 
-Key text(std::string_view name, std::string& target, std::function<void(std::string_view)> rule) {
+KeyReader text(std::string_view name, std::string& target, std::function<void(std::string_view)> rule) {
   return {name, [rule = std::move(rule), &target](const Setting& value) { target = checked_text(value, rule); }};
 }
 
-Key section(std::string_view name, std::vector<Key> keys) {
+KeyReader section(std::string_view name, std::vector<KeyReader> keys) {
   return {name, [keys = std::move(keys)](const Setting& value) { value.read(keys); }};
 }
 
-std::vector<Key> keys_of(Metrics& metrics) {
+std::vector<KeyReader> keys_of(Metrics& metrics) {
   return {
       buckets("pause_buckets", metrics.pause_buckets),
       buckets("stall_buckets", metrics.stall_buckets),
@@ -131,7 +133,7 @@ std::vector<Key> keys_of(Metrics& metrics) {
   };
 }
 
-std::vector<Key> keys_of(Limits& limits) {
+std::vector<KeyReader> keys_of(Limits& limits) {
   return {
       count("max_sources", limits.max_sources, "1", "100000"),
       count("max_series", limits.max_series, "1", "100000000"),
@@ -139,7 +141,7 @@ std::vector<Key> keys_of(Limits& limits) {
   };
 }
 
-std::vector<Key> keys_of(Discovery& discovery) {
+std::vector<KeyReader> keys_of(Discovery& discovery) {
   return {
       flag("inotify", discovery.inotify),
       duration("poll_interval", discovery.poll_interval, "10ms", "1h"),
@@ -148,7 +150,7 @@ std::vector<Key> keys_of(Discovery& discovery) {
   };
 }
 
-std::vector<Key> keys_of(Web& web) {
+std::vector<KeyReader> keys_of(Web& web) {
   return {
       text("listen_address", web.listen_address, parse_listen_address),
       text("telemetry_path", web.telemetry_path, check_telemetry_path),
@@ -159,11 +161,11 @@ std::vector<Key> keys_of(Web& web) {
   };
 }
 
-std::vector<Key> keys_of(State& state) {
+std::vector<KeyReader> keys_of(State& state) {
   return {text("dir", state.dir, check_file_name), duration("interval", state.interval, "10ms", "24h")};
 }
 
-std::vector<Key> keys_of(Log& log) {
+std::vector<KeyReader> keys_of(Log& log) {
   return {word("level", log.level, kLogLevels), word("format", log.format, kLogFormats)};
 }
 
@@ -171,7 +173,7 @@ std::vector<Key> keys_of(Log& log) {
 
 Config load_file(const std::string& path) {
   Config config;
-  std::optional<Setting> sources;  // read last, since their labels join the common ones
+  std::optional<Setting> sources;  // They are read last, since their labels join the common ones.
   Setting::load(path, Secrecy::none)
       .read({
           {"sources", [&](const Setting& value) { sources = value; }},

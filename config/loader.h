@@ -1,4 +1,4 @@
-// From a YAML file and command-line arguments to a Config. Every function throws Error.
+// Builds a Config from a YAML file and command-line arguments. Every function throws Error for a mistake.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace gctail::config {
 // The file may name no source, since the command line can add them.
 Config load_file(const std::string& path);
 
-// `[NAME=]PATH`. A `=` after a `/` is part of the path; `-` is standard input.
+// Reads `[NAME=]PATH`. A `=` after a `/` is part of the path, and `-` is standard input.
 Source source_from_argument(const std::string& argument);
 
 // Checks the merged result of file and flags.

@@ -5,16 +5,16 @@
 #include <limits>
 #include <string>
 
+#include "base/units.h"
 #include "config/text.h"
 
 namespace gctail::config {
 namespace {
 
-// Holds a 19-digit number times any unit.
+// This holds a 19-digit number times any unit.
 __extension__ using Wide = __int128;
 
 constexpr std::int64_t kMax = std::numeric_limits<std::int64_t>::max();
-constexpr std::int64_t kSecond = 1'000'000'000;
 
 struct TimeUnit {
   std::string_view name;
@@ -26,7 +26,7 @@ constexpr TimeUnit kTimeUnits[] = {
     {"s", kSecond}, {"m", 60 * kSecond}, {"h", 3600 * kSecond}, {"d", 86'400 * kSecond},
 };
 
-// digits x 10^exponent
+// The value is digits * 10^exponent.
 struct Decimal {
   std::int64_t digits = 0;
   int exponent = 0;

@@ -1,68 +1,16 @@
 #include "config/text.h"
 
-#include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <numeric>
-#include <system_error>
-#include <vector>
+#include <fmt/format.h>
+#include <utf8.h>
 
-#include "config/error.h"
+#include <algorithm>
+#include <numeric>
+#include <vector>
 
 namespace gctail::config {
 namespace {
 
-constexpr char32_t kFirstSurrogate = 0xD800;
-constexpr char32_t kFirstLowSurrogate = 0xDC00;
-constexpr char32_t kPastSurrogates = 0xE000;
-
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
-// The length of the first character, or 0 if it is a control character or not UTF-8.
-std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC0 || lead >= 0xF8 || text.size() < length) return 0;
-  char32_t code = lead & (0x7FU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if (!is_continuation(byte)) return 0;
-    code = code << 6 | (byte & 0x3F);
-  }
-  constexpr char32_t kLowest[] = {0, 0, 0xA0, 0x800, 0x10000};
-  const bool surrogate = code >= kFirstSurrogate && code < kPastSurrogates;
-  return code >= kLowest[length] && code <= 0x10FFFF && !surrogate ? length : 0;
-}
-
-void append_utf8(std::string& text, char32_t code) {
-  const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr char32_t kLead[] = {0, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(kLead[tail] | code >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    if (at + 1 >= bytes.size()) return 0;
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    const char32_t next = unit(at + 2);
-    if (code >= kFirstSurrogate && code < kFirstLowSurrogate && next >= kFirstLowSurrogate && next < kPastSurrogates) {
-      code = 0x10000 + ((code - kFirstSurrogate) << 10) + (next - kFirstLowSurrogate);
-      at += 2;
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
-// Edits between two words, where swapping neighbours is one edit.
+// Counts the edits that turn one word into the other. Swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> older(to.size() + 1);
   std::vector<std::size_t> old(older);
@@ -83,65 +31,18 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::string read_file(const std::string& path, std::size_t max_bytes) {
-  const auto failure = [&](const std::string& reason) { return Error(printable(path) + ": " + reason); };
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
-  if (!file) throw failure("cannot read: " + std::generic_category().message(errno));
-  std::string bytes;
-  char block[4096];
-  for (std::size_t count = sizeof block; count == sizeof block;) {
-    count = std::fread(block, 1, sizeof block, file.get());
-    bytes.append(block, count);
-    if (bytes.size() > max_bytes) throw failure("larger than the limit of " + std::to_string(max_bytes) + " bytes");
-  }
-  if (std::ferror(file.get()) != 0) throw failure("cannot read: " + std::generic_category().message(errno));
-  return bytes;
-}
-
-std::string normalise(std::string_view bytes) {
-  std::string converted;
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    converted = from_utf16(bytes, bytes.front() == '\xFE');
-    bytes = converted;
-  }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  std::string text;
-  char previous = 0;
-  for (const char byte : bytes) {
-    if (byte != '\n' || previous != '\r') text += byte == '\r' ? '\n' : byte;
-    previous = byte;
-  }
-  return text;
-}
-
-bool is_printable(std::string_view text) { return printable(text) == text; }
-
-std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    result += length > 0 ? text.substr(0, length) : "?";
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return result;
-}
-
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 100;
-  return '"' + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...\"" : "\"");
+  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
 std::string excerpt(std::string_view line, std::size_t column) {
   constexpr std::size_t kReach = 80;
   column = std::min(column, line.size());
   const std::size_t start = column > kReach ? column - kReach : 0;
-  std::string spaced(line.substr(start, column - start + kReach));
-  std::ranges::replace(spaced, '\t', ' ');
-  const std::string before = (start > 0 ? "..." : "") + printable(spaced.substr(0, column - start));
-  const std::string after = printable(spaced.substr(column - start)) + (line.size() > column + kReach ? "..." : "");
-  const std::size_t width = before.size() - std::ranges::count_if(before, is_continuation);
-  return "  " + before + after + "\n  " + std::string(width, ' ') + '^';
+  const std::string before = (start > 0 ? "..." : "") + printable(line.substr(start, column - start));
+  const std::string after = printable(line.substr(column, kReach)) + (line.size() > column + kReach ? "..." : "");
+  return fmt::format("  {}{}\n  {:>{}}", before, after, '^', utf8::distance(before.begin(), before.end()) + 1);
 }
 
 std::string lower_case(std::string_view text) {
@@ -153,12 +54,8 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string list_of(std::span<const std::string_view> words) {
-  std::string list;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i > 0) list += i + 1 == words.size() ? " or " : ", ";
-    list += words[i];
-  }
-  return list;
+  if (words.size() < 2) return fmt::format("{}", fmt::join(words, ""));
+  return fmt::format("{} or {}", fmt::join(words.first(words.size() - 1), ", "), words.back());
 }
 
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {

@@ -1,5 +1,6 @@
 #include "config/yaml_tree.h"
 
+#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -14,7 +15,6 @@
 namespace gctail::config {
 namespace {
 
-using Kind = YamlNode::Kind;
 using NodePointer = std::shared_ptr<const YamlNode>;
 
 constexpr std::size_t kMaxDepth = 16;
@@ -22,7 +22,7 @@ constexpr std::size_t kNodeWeight = 32;
 constexpr std::size_t kMaxWeight = std::size_t{8} << 20;
 constexpr int kMaxEmptyDocuments = 8;
 
-Position position_of(const YAML::Mark& mark) {
+YamlPosition position_of(const YAML::Mark& mark) {
   return {static_cast<std::size_t>(std::max(mark.line, 0)), static_cast<std::size_t>(std::max(mark.column, 0))};
 }
 
@@ -34,19 +34,19 @@ void finish_map(YamlNode& map) {
   for (std::size_t i = 0; i + 1 < map.children.size(); i += 2) {
     const YamlNode& key = *map.children[i];
     const NodePointer& value = map.children[i + 1];
-    if (key.kind != Kind::scalar) throw YamlFault{key.position, "expected a key"};
+    if (key.kind != YamlKind::scalar) throw YamlFault{key.position, "expected a key"};
     if (const auto [first, added] = lines.emplace(key.text, key.position.line); !added) {
       throw YamlFault{key.position,
-                      "duplicate key " + quote(key.text) + ", first set on line " + std::to_string(first->second + 1)};
+                      fmt::format("duplicate key {}, first set on line {}", quote(key.text), first->second + 1)};
     }
     if (key.text != "<<") {
       entries.insert(entries.end(), {map.children[i], value});
     } else {
-      merged = value->kind == Kind::list ? value->children : std::vector{value};
+      merged = value->kind == YamlKind::list ? value->children : std::vector{value};
     }
   }
   for (const NodePointer& other : merged) {
-    if (other->kind != Kind::map) throw YamlFault{other->position, "expected keys and values to merge with <<"};
+    if (other->kind != YamlKind::map) throw YamlFault{other->position, "expected keys and values to merge with <<"};
     for (std::size_t i = 0; i + 1 < other->children.size(); i += 2) {
       if (!lines.emplace(other->children[i]->text, 0).second) continue;
       entries.insert(entries.end(), {other->children[i], other->children[i + 1]});
@@ -58,19 +58,23 @@ void finish_map(YamlNode& map) {
 class TreeBuilder final : public YAML::EventHandler {
  public:
   NodePointer root() const { return root_; }
-  Position last_position() const { return last_; }
+  YamlPosition last_position() const { return last_; }
 
   void OnDocumentStart(const YAML::Mark& mark) override { last_ = position_of(mark); }
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    open(Kind::null, mark, "", anchor);
+    open(YamlKind::null, mark, "", anchor);
     close();
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    YamlNode& node = open(Kind::scalar, mark, tag, anchor);
+    YamlNode& node = open(YamlKind::scalar, mark, tag, anchor);
+    // YAML would keep these marks as part of a path or a label, which nobody means. The tag `?` marks unquoted text.
+    if (tag == "?" && (text.starts_with("\u201C") || text.starts_with("\u2018"))) {
+      throw YamlFault{node.position, "a typographic quote; expected \" or '"};
+    }
     node.text = text;
     node.weight += text.size();
     close();
@@ -85,13 +89,13 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open(Kind::list, mark, tag, anchor);
+    open(YamlKind::list, mark, tag, anchor);
   }
   void OnSequenceEnd() override { close(); }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open(Kind::map, mark, tag, anchor);
+    open(YamlKind::map, mark, tag, anchor);
   }
   void OnMapEnd() override {
     finish_map(open_.back().node);
@@ -104,15 +108,15 @@ class TreeBuilder final : public YAML::EventHandler {
     YAML::anchor_t anchor;
   };
 
-  YamlNode& open(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
-    const Position position = position_of(mark);
-    if (kind != Kind::null) last_ = position;
-    if (open_.empty() && root_ && kind != Kind::null) {
+  YamlNode& open(YamlKind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+    const YamlPosition position = position_of(mark);
+    if (kind != YamlKind::null) last_ = position;
+    if (open_.empty() && root_ && kind != YamlKind::null) {
       throw YamlFault{position, "a second YAML document starts here; expected one"};
     }
     if (open_.size() == kMaxDepth) throw YamlFault{position, "nested too deeply"};
     if (tag.size() > 1 && (!tag.starts_with("tag:yaml.org,2002:") || tag.ends_with(":binary"))) {
-      throw YamlFault{position, "the YAML tag " + quote(tag) + " is not supported"};
+      throw YamlFault{position, fmt::format("the YAML tag {} is not supported", quote(tag))};
     }
     open_.push_back({{.kind = kind, .position = position, .weight = kNodeWeight}, anchor});
     return open_.back().node;
@@ -127,7 +131,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void add(const NodePointer& node) {
     if (open_.empty()) {
-      if (node->kind != Kind::null) root_ = node;
+      if (node->kind != YamlKind::null) root_ = node;
       return;
     }
     YamlNode& parent = open_.back().node;
@@ -139,42 +143,22 @@ class TreeBuilder final : public YAML::EventHandler {
   std::vector<OpenNode> open_;
   std::map<YAML::anchor_t, NodePointer> anchors_;
   NodePointer root_;
-  Position last_;
+  YamlPosition last_;
 };
 
-// What editors and web pages bring along. `start` is the line's first visible byte.
-void check_pasted_text(std::string_view line, std::size_t number, std::size_t start) {
-  if (line.find('\t') < start) throw YamlFault{{number, line.find('\t')}, "a tab; YAML is indented with spaces"};
-  if (line.starts_with("```")) throw YamlFault{{number, 0}, "a Markdown fence; remove this line"};
-  line = line.substr(0, line.find(" #"));
-  for (std::size_t at = start; at < line.size(); ++at) {
-    const bool after_sign = at == start || line[at - 1] == ':' || line[at - 1] == '-';
-    if (after_sign && line.substr(at).starts_with("\u00A0")) {
-      throw YamlFault{{number, at}, "a no-break space; expected a plain space"};
-    }
-    const std::string_view before = line.substr(0, at);
-    const bool starts_value = before.ends_with(": ") || before.ends_with("- ") || before.ends_with('[');
-    if (starts_value && (line.substr(at).starts_with("\u201C") || line.substr(at).starts_with("\u2018"))) {
-      throw YamlFault{{number, at}, "a typographic quote; expected \" or '"};
-    }
-  }
-}
-
-// Faults that yaml-cpp reports far from their cause, or not at all.
+// Guards against two weaknesses of yaml-cpp. It takes some control characters for the end of the file, and it queues
+// all open brackets in memory before the first event, so the limit on depth would come too late.
 void check_lines(const std::string& text) {
-  constexpr std::ptrdiff_t kMaxOpenBrackets = 1000;  // the scanner queues them all before the first event
-  std::ptrdiff_t open_brackets = 0;
+  constexpr int kMaxOpenBrackets = 1000;
+  int open_brackets = 0;
   std::istringstream lines(text);
   std::string line;
   for (std::size_t number = 0; std::getline(lines, line); ++number) {
-    const auto control = std::ranges::find_if(line, [](unsigned char byte) { return byte < ' ' && byte != '\t'; });
-    if (control != line.end()) {
-      throw YamlFault{{number, static_cast<std::size_t>(control - line.begin())}, "a control character; expected text"};
-    }
     const std::size_t start = line.find_first_not_of(" \t");
-    if (start == std::string::npos || line[start] == '#') continue;
-    check_pasted_text(line, number, start);
-    for (const char byte : line) {
+    for (std::size_t column = start; column < line.size(); ++column) {
+      const auto byte = static_cast<unsigned char>(line[column]);
+      if (byte < ' ' && byte != '\t') throw YamlFault{{number, column}, "a control character; expected text"};
+      if (line[start] == '#') continue;
       if (byte == '[' || byte == '{') ++open_brackets;
       if ((byte == ']' || byte == '}') && open_brackets > 0) --open_brackets;
       if (open_brackets > kMaxOpenBrackets) throw YamlFault{{number, start}, "nested too deeply"};
@@ -183,7 +167,7 @@ void check_lines(const std::string& text) {
 }
 
 // An open quote runs to the end of the text, so the last one that follows a space is likely to be it.
-Position last_quote(std::string_view text) {
+YamlPosition last_quote(std::string_view text) {
   std::size_t at = text.find_last_of("\"'");
   while (at != std::string_view::npos && at > 0 && text[at - 1] != ' ') at = text.find_last_of("\"'", at - 1);
   if (at == std::string_view::npos) return {};
@@ -209,9 +193,10 @@ NodePointer parse_yaml(const std::string& text) {
       throw YamlFault{last_quote(text), "not valid YAML: a quote is never closed"};
     }
     const bool past_end = error.mark.pos < 0 || static_cast<std::size_t>(error.mark.pos) >= text.size();
-    throw YamlFault{past_end ? builder.last_position() : position_of(error.mark),
-                    "not valid YAML: " + printable(error.msg.substr(0, 100)) +
-                        " (check the indentation, and quote a value that starts with {, [ or *)"};
+    throw YamlFault{
+        past_end ? builder.last_position() : position_of(error.mark),
+        fmt::format("not valid YAML: {} (indent with plain spaces, and quote a value that starts with {{, [ or *)",
+                    printable(error.msg, 100))};
   }
   return builder.root() ? builder.root() : std::make_shared<const YamlNode>();
 }

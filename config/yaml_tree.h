@@ -1,4 +1,4 @@
-// YAML text to a small tree of strings with positions.
+// Parses YAML text into a small tree of strings with positions.
 //
 // The tree is built from yaml-cpp's events rather than with its Node, which keeps the first of two equal keys, cannot
 // tell how far aliases expand, and would put a heavy header into every file that reads a setting.
@@ -12,28 +12,29 @@
 
 namespace gctail::config {
 
-// Counted from zero.
-struct Position {
+// Lines and columns are counted from zero.
+struct YamlPosition {
   std::size_t line = 0;
   std::size_t column = 0;
 };
 
-struct YamlNode {
-  enum class Kind : std::uint8_t { null, scalar, list, map };
+enum class YamlKind : std::uint8_t { null, scalar, list, map };
 
-  Kind kind = Kind::null;
-  Position position;
+struct YamlNode {
+  YamlKind kind = YamlKind::null;
+  YamlPosition position;
   std::string text;
-  std::vector<std::shared_ptr<const YamlNode>> children;  // of a map: key, value, key, value; aliases share a node
-  std::size_t weight = 0;                                 // about the bytes that it takes with aliases expanded
+  // In a map, keys and values alternate. An alias shares the node of its anchor.
+  std::vector<std::shared_ptr<const YamlNode>> children;
+  std::size_t weight = 0;  // This estimates the bytes that the node would take with its aliases expanded.
 };
 
 struct YamlFault {
-  Position position;
+  YamlPosition position;
   std::string message;
 };
 
-// The one document in `text`, with merge keys (`<<`) applied; a null node if there is none. Throws YamlFault.
+// Returns the one document in `text` with its merge keys (`<<`) applied, or a null node. Throws YamlFault.
 std::shared_ptr<const YamlNode> parse_yaml(const std::string& text);
 
 }  // namespace gctail::config

@@ -5,8 +5,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CRYPT_LIBRARY NAMES crypt REQUIRED)
 
-add_library(gctail_http STATIC
-  channel.cc connection.cc passwords.cc reply.cc request_parser.cc security.cc server.cc web_config.cc)
+add_library(gctail_http STATIC connection.cc passwords.cc reply.cc security.cc server.cc web_config.cc)
 target_link_libraries(gctail_http
   PUBLIC Boost::headers gctail_config
   PRIVATE Threads::Threads ZLIB::ZLIB "${CRYPT_LIBRARY}")
@@ -21,10 +20,11 @@ if(GCTAIL_TLS)
   # Loading the shared libraries costs about 2 MB of resident memory, even where TLS is never used.
   set(OPENSSL_USE_STATIC_LIBS ON CACHE BOOL "Link OpenSSL statically")
   find_package(OpenSSL 3 REQUIRED)
-  target_sources(gctail_http PRIVATE tls.cc tls_channel.cc)
+  target_sources(gctail_http PRIVATE tls.cc)
   target_link_libraries(gctail_http PRIVATE OpenSSL::SSL)
 else()
   target_sources(gctail_http PRIVATE tls_disabled.cc)
 endif()
 
+# Beast is slow to compile, and this compiles it once.
 gctail_unite_folders(gctail_http)

@@ -1,116 +1,175 @@
 #include "exporters/http/connection.h"
 
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
 #include <exception>
 #include <utility>
 
 namespace gctail::http {
 namespace {
 
-constexpr int kStepsPerTurn = 32;
 constexpr std::size_t kReadBytes = 4096;
-// Five minutes by default: longer than any scrape interval, so that Prometheus keeps its connection.
+constexpr Nanos kStall = 500 * kMillisecond;
+// An idle connection gets this many request timeouts. The default of five minutes is longer than any scrape interval,
+// so Prometheus keeps its connection.
 constexpr int kIdleTimeouts = 30;
 
-}  // namespace
-
-Connection::Connection(int socket, std::string peer, Service& service) : service_(service), peer_(std::move(peer)) {
-  service_.security.refresh();
-  channel_ = service_.security.open_channel(socket);
-  enter(State::reading);
+Response status_response(int status) {
+  const std::string_view reason = beast::http::obsolete_reason(static_cast<beast::http::status>(status));
+  return {.status = status, .body = fmt::format("{}\n", reason)};
 }
 
-void Connection::enter(State state) {
-  state_ = state;
-  idle_since_ = SteadyClock::now();
-  deadline_ = idle_since_ + service_.request_timeout * (state == State::idle ? kIdleTimeouts : 1);
-}
-
-Wait Connection::advance() {
-  std::optional<Wait> wait;
-  for (int step = 0; step < kStepsPerTurn && !wait; ++step) {
-    switch (state_) {
-      case State::idle:
-      case State::reading: wait = read(); break;
-      case State::answering: wait = answer(); break;
-      case State::writing: wait = write(); break;
-      case State::draining: wait = drain(); break;
-    }
-  }
-  return wait.value_or(Wait::turn);
-}
-
-std::optional<Wait> Connection::read() {
-  if (auto request = parser_.next()) {
-    request_ = std::move(*request);
-    service_.security.refresh();
-    if (request_.refusal == 0) password_check_ = service_.security.check_password(request_.authorization, peer_);
-    enter(State::answering);
-    return std::nullopt;
-  }
-  if (state_ == State::idle && !parser_.between_requests()) enter(State::reading);
-  char buffer[kReadBytes];
-  const Transfer transfer = channel_->read(buffer);
-  if (!transfer.fault.empty()) service_.warn("TLS handshake failed", transfer.fault + " (client " + peer_ + ')');
-  if (transfer.bytes == 0) return transfer.wait;
-  parser_.append({buffer, transfer.bytes});
-  return std::nullopt;
-}
-
-std::optional<Response> Connection::respond() {
-  if (request_.refusal != 0) return status_response(request_.refusal);
-  const Verdict verdict = password_check_ ? password_check_->verdict.load() : Verdict::granted;
-  if (verdict == Verdict::pending) return std::nullopt;
-  if (verdict == Verdict::denied) {
-    if (!request_.authorization.empty()) service_.warn("wrong user or password", "client " + peer_);
-    return status_response(401);
-  }
-  if (request_.method == Method::other) return status_response(405);
-  if (!service_.has_room()) return std::nullopt;
+Response call_handler(ServerState& server, const Request& request) {
   try {
-    return service_.handler({.path = request_.path, .query = request_.query});
+    return server.handler(request);
   } catch (const std::exception& error) {
-    service_.warn("cannot answer a request", error.what());
+    server.warn("cannot answer a request", error.what());
     return status_response(500);
   }
 }
 
-std::optional<Wait> Connection::answer() {
-  auto response = respond();
-  if (!response) return Wait::server;
-  if (service_.stopping) request_.keep_alive = false;
-  reply_ = make_reply(request_, std::move(*response), service_.security.headers());
-  password_check_.reset();
-  sent_ = 0;
-  enter(State::writing);
-  return std::nullopt;
+}  // namespace
+
+Connection::Connection(tcp::socket socket, std::string peer, std::shared_ptr<ServerState> server)
+    : server_(std::move(server)), peer_(std::move(peer)), socket_(std::move(socket)) {}
+
+void Connection::start() {
+  server_->security.refresh();
+  transport_ = server_->security.open_transport(socket_, [this](std::string_view cause) {
+    server_->warn("TLS handshake failed", fmt::format("{} (client {})", cause, peer_));
+  });
+  server_->connections.push_back(this);
+  enter(ConnectionState::reading);
+  watch_deadline();
+  await_request({}, 0);
 }
 
-std::optional<Wait> Connection::write() {
-  const std::string_view head = reply_->head;
-  const std::string_view body = reply_->body;
-  const Transfer transfer =
-      channel_->write(sent_ < head.size() ? head.substr(sent_) : body.substr(sent_ - head.size()));
-  if (transfer.bytes == 0) return transfer.wait;
-  sent_ += transfer.bytes;
-  idle_since_ = SteadyClock::now();
-  if (sent_ < held_bytes()) return std::nullopt;
+void Connection::close() {
+  std::erase(server_->connections, this);
+  error_code ignored;
+  socket_.close(ignored);
+  timer_.cancel();
+}
 
-  reply_.reset();
-  if (request_.keep_alive && !service_.stopping) {
-    enter(State::idle);
-    return Wait::turn;
+// If the socket can take more bytes, the delay was ours: the thread was busy elsewhere.
+bool Connection::is_stalled() {
+  pollfd query{.fd = socket_.native_handle(), .events = POLLOUT};
+  return now() - idle_since_ > kStall && (state_ != ConnectionState::writing || ::poll(&query, 1, 0) == 0);
+}
+
+void Connection::enter(ConnectionState state) {
+  state_ = state;
+  idle_since_ = now();
+  const int timeouts = state == ConnectionState::idle ? kIdleTimeouts : 1;
+  deadline_ = idle_since_ + timeouts * server_->options.request_timeout.count();
+}
+
+// The timer waits for one request timeout at most. No new deadline can come sooner, so enter() need not reset it.
+void Connection::watch_deadline() {
+  const std::chrono::nanoseconds left(deadline_ - now());
+  if (left.count() <= 0) return close();
+  timer_.expires_after(std::min(left, server_->options.request_timeout));
+  timer_.async_wait([self = shared_from_this()](error_code) {
+    if (self->socket_.is_open()) self->watch_deadline();
+  });
+}
+
+Transport::Completion Connection::then(void (Connection::*step)(error_code, std::size_t)) {
+  return [self = shared_from_this(), step](error_code error, std::size_t bytes) {
+    if (self->socket_.is_open()) (*self.*step)(error, bytes);
+  };
+}
+
+// HTTP allows empty lines before a request, but Beast refuses them.
+void Connection::await_request(error_code error, std::size_t bytes) {
+  if (error) return hang_up({}, 0);
+  input_.commit(bytes);
+  const std::string_view text(static_cast<const char*>(input_.data().data()), input_.size());
+  input_.consume(text.find_first_not_of("\r\n"));
+  if (input_.size() == 0) return transport_->read(input_.prepare(kReadBytes), then(&Connection::await_request));
+  if (state_ == ConnectionState::idle) enter(ConnectionState::reading);
+  parser_.emplace();
+  read_request({}, 0);
+}
+
+void Connection::read_request(error_code error, std::size_t /*bytes*/) {
+  // A method that we do not serve is refused without waiting for its body.
+  if (!error && !parser_->is_done() && (!parser_->is_header_done() || parser_->is_get_or_head())) {
+    return beast::http::async_read_some(*transport_, input_, *parser_, then(&Connection::read_request));
   }
-  channel_->finish_writing();
-  enter(State::draining);
-  return std::nullopt;
+  server_->security.refresh();
+  if (error) return refuse_request(error);
+  password_check_ = server_->security.check_password(parser_->authorization(), peer_);
+  enter(ConnectionState::queued);
+  answer();
 }
 
-// Closing a socket with unread input resets the connection, and the client would lose the response.
-std::optional<Wait> Connection::drain() {
-  char buffer[kReadBytes];
-  const Transfer transfer = channel_->read(buffer);
-  if (transfer.bytes > 0) return std::nullopt;
-  return service_.stopping ? Wait::closed : transfer.wait;
+void Connection::refuse_request(error_code error) {
+  using Fault = beast::http::error;
+  const bool client_left =
+      error == Fault::partial_message || error.category() != make_error_code(Fault::bad_method).category();
+  if (client_left) return close();
+  const bool too_large = error == Fault::header_limit || error == Fault::body_limit || error == Fault::buffer_overflow;
+  const bool in_body = error == Fault::body_limit || parser_->is_header_done();
+  send(status_response(!too_large ? 400 : in_body ? 413 : 431), false);
+}
+
+void Connection::answer() {
+  const PasswordVerdict verdict = password_check_ ? password_check_->verdict.load() : PasswordVerdict::granted;
+  const bool keep_alive = parser_->is_done() && parser_->keep_alive();
+  if (verdict == PasswordVerdict::pending) return server_->retry_soon();
+  if (verdict == PasswordVerdict::denied) {
+    if (!parser_->authorization().empty()) server_->warn("wrong user or password", "client " + peer_);
+    return send(status_response(401), keep_alive);
+  }
+  if (!parser_->is_get_or_head()) return send(status_response(405), keep_alive);
+  if (!server_->has_room()) return server_->retry_soon();
+  state_ = ConnectionState::answering;  // The handler may stop the server, which closes the queued connections.
+  send(call_handler(*server_, parser_->request()), keep_alive);
+}
+
+void Connection::send(Response response, bool keep_alive) {
+  reply_ = make_reply(*parser_, std::move(response), keep_alive && !server_->stopping, server_->security.headers());
+  serializer_.emplace(*reply_);
+  server_->unsent_bytes += reply_->body().size();
+  password_check_.reset();
+  enter(ConnectionState::writing);
+  write_reply({}, 0);
+}
+
+void Connection::write_reply(error_code error, std::size_t /*bytes*/) {
+  if (error) return close();
+  idle_since_ = now();
+  if (!serializer_->is_done()) {
+    return beast::http::async_write_some(*transport_, *serializer_, then(&Connection::write_reply));
+  }
+  const bool keep_alive = reply_->keep_alive() && !server_->stopping;
+  release_reply();
+  enter(keep_alive ? ConnectionState::idle : ConnectionState::closing);
+  if (keep_alive) return await_request({}, 0);
+  transport_->finish(then(&Connection::hang_up));
+}
+
+void Connection::release_reply() {
+  if (reply_) server_->unsent_bytes -= reply_->body().size();
+  serializer_.reset();
+  reply_.reset();
+}
+
+void Connection::hang_up(error_code error, std::size_t /*bytes*/) {
+  socket_.shutdown(tcp::socket::shutdown_send, error);
+  input_.clear();
+  discard_input(error, 0);
+}
+
+// Closing a socket that has unread input resets the connection, and the client would lose what we sent last.
+void Connection::discard_input(error_code error, std::size_t /*bytes*/) {
+  if (error || (server_->stopping && socket_.available(error) == 0)) return close();
+  socket_.async_read_some(input_.prepare(kReadBytes), then(&Connection::discard_input));
 }
 
 }  // namespace gctail::http

@@ -1,71 +1,91 @@
-// One client's conversation: read a request, check its password, answer, and again. It knows nothing of the event
-// loop; advance() does what can be done now and says what it waits for.
+// The conversation with one client: it reads a request, checks the password, writes the response, and starts again.
+//
+// Each step starts an asynchronous operation and names the step that follows. The pending operations own the
+// connection, so it is freed soon after close() has cancelled them.
 #pragma once
 
-#include <chrono>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/serializer.hpp>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "exporters/http/channel.h"
-#include "exporters/http/message.h"
 #include "exporters/http/reply.h"
-#include "exporters/http/request_parser.h"
 #include "exporters/http/security.h"
+#include "exporters/http/server.h"
+#include "exporters/http/transport.h"
 #include "exporters/http/warnings.h"
 
 namespace gctail::http {
 
-using SteadyClock = std::chrono::steady_clock;
+class Connection;
 
-// What all connections share.
-struct Service {
+// The listener and all its connections share this.
+struct ServerState {
+  static constexpr std::size_t kMaxUnsentBytes = std::size_t{32} << 20;
+
+  bool has_room() const { return unsent_bytes < kMaxUnsentBytes; }
+
+  ServerOptions options;
   Handler handler;
-  std::function<bool()> has_room;  // for another response
-  ThrottledWarnings warn;
-  Security& security;
-  SteadyClock::duration request_timeout;
+  std::function<void()> retry_soon;  // This asks the listener to call answer() on each queued connection.
+  Security security{options.web_config_file, options.warn};
+  ThrottledWarnings warn{options.warn};
+  std::vector<Connection*> connections;  // These are the open ones, oldest first.
+  std::size_t unsent_bytes = 0;
   bool stopping = false;
 };
 
-class Connection {
+// A request is `queued` while it waits for its password check or for memory.
+enum class ConnectionState : std::uint8_t { idle, reading, queued, answering, writing, closing };
+
+class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(int socket, std::string peer, Service& service);
+  Connection(tcp::socket socket, std::string peer, std::shared_ptr<ServerState> server);
+  ~Connection() { release_reply(); }
 
-  Wait advance();
+  void start();
+  void answer();
+  void close();
 
-  SteadyClock::time_point deadline() const { return deadline_; }
-  // Trickling a request does not renew this; reading a response does.
-  SteadyClock::time_point idle_since() const { return idle_since_; }
-  std::size_t held_bytes() const { return reply_ ? reply_->head.size() + reply_->body.size() : 0; }
-  bool in_flight() const { return state_ == State::answering || state_ == State::writing; }
+  ConnectionState state() const { return state_; }
+  // Each piece of a response that the client takes renews this time. A piece of a request does not.
+  Nanos idle_since() const { return idle_since_; }
+  bool is_stalled();
 
  private:
-  enum class State : std::uint8_t { idle, reading, answering, writing, draining };
+  Nanos now() const { return server_->options.clock->steady(); }
+  void enter(ConnectionState state);
+  void watch_deadline();
+  Transport::Completion then(void (Connection::*step)(error_code, std::size_t));
 
-  void enter(State state);
+  void await_request(error_code error, std::size_t bytes);
+  void read_request(error_code error, std::size_t bytes);
+  void refuse_request(error_code error);
+  void send(Response response, bool keep_alive);
+  void write_reply(error_code error, std::size_t bytes);
+  void release_reply();
+  void hang_up(error_code error, std::size_t bytes);
+  void discard_input(error_code error, std::size_t bytes);
 
-  // One step each; nothing means that there is more to do at once.
-  std::optional<Wait> read();
-  std::optional<Wait> answer();
-  std::optional<Wait> write();
-  std::optional<Wait> drain();
-
-  std::optional<Response> respond();
-
-  Service& service_;
+  std::shared_ptr<ServerState> server_;
   std::string peer_;
-  std::unique_ptr<Channel> channel_;
-  RequestParser parser_;
-  ParsedRequest request_;
+  tcp::socket socket_;
+  std::unique_ptr<Transport> transport_;
+  asio::steady_timer timer_{socket_.get_executor()};
+  beast::flat_buffer input_{RequestParser::kMaxHeaderBytes};
+  std::optional<RequestParser> parser_;
   std::shared_ptr<const PasswordCheck> password_check_;
   std::optional<Reply> reply_;
-  std::size_t sent_ = 0;
-  State state_ = State::reading;
-  SteadyClock::time_point idle_since_;
-  SteadyClock::time_point deadline_;
+  std::optional<beast::http::response_serializer<Reply::body_type>> serializer_;
+  ConnectionState state_ = ConnectionState::reading;
+  Nanos idle_since_ = 0;
+  Nanos deadline_ = 0;
 };
 
 }  // namespace gctail::http

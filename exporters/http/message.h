@@ -1,4 +1,4 @@
-// What the server asks of a handler, and what it gets back.
+// What the server passes to a handler, and what the handler returns.
 #pragma once
 
 #include <functional>
@@ -7,10 +7,10 @@
 
 namespace gctail::http {
 
-// As sent, not percent-decoded, and valid only during the call.
+// The text is not percent-decoded, and is valid only during the call of the handler.
 struct Request {
   std::string_view path;
-  std::string_view query;  // without the `?`
+  std::string_view query;  // This excludes the `?`.
 };
 
 struct Response {
@@ -19,7 +19,7 @@ struct Response {
   std::string body;
 };
 
-// Called for GET and HEAD. An exception gives a 500.
+// The server calls this for GET and HEAD. If it throws, the client gets status 500.
 using Handler = std::function<Response(const Request&)>;
 
 using Warn = std::function<void(std::string_view)>;

@@ -3,26 +3,28 @@
 #include <crypt.h>
 
 #include <algorithm>
+#include <boost/beast/core/detail/base64.hpp>
+#include <boost/beast/core/string.hpp>
 #include <chrono>
 #include <csignal>
 #include <optional>
 #include <system_error>
 
-#include "config/text.h"
+#include "exporters/http/tls.h"
 
 namespace gctail::http {
 namespace {
 
-// `$2y$10$`, then salt and checksum.
+// A hash starts with its version and cost, as in `$2y$10$`. The salt and the checksum follow.
 constexpr std::size_t kHashBytes = 60;
 constexpr std::size_t kCostAt = 4;
 constexpr std::size_t kSaltAt = 7;
 constexpr int kLowestCost = 4;
-constexpr int kHighestCost = 16;  // about four seconds
+constexpr int kHighestCost = 16;  // One check then takes about four seconds.
 constexpr std::size_t kSignificantPasswordBytes = 72;
-constexpr int kRestPerFailure = 3;  // times the check's own duration
+constexpr int kRestPerFailure = 3;  // The worker rests this many times as long as the check took.
 
-constexpr std::string_view kBase64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr std::string_view kHashDigits = "./ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
 int cost_of(std::string_view hash) { return (hash[kCostAt] - '0') * 10 + (hash[kCostAt + 1] - '0'); }
 
@@ -32,13 +34,11 @@ std::string with_cost(std::string hash, int cost) {
   return hash;
 }
 
-// Its time depends on the length of the offered text alone.
-bool equals_secret(std::string_view offered, std::string_view secret) {
-  volatile std::size_t difference = offered.size() ^ secret.size();
-  for (std::size_t i = 0; i < offered.size() && !secret.empty(); ++i) {
-    difference = difference | static_cast<unsigned char>(offered[i] ^ secret[i % secret.size()]);
-  }
-  return difference == 0;
+// Both are padded with NULs, which neither can contain, so that the time does not reveal the secret's length.
+bool equals_secret(std::string offered, std::string secret) {
+  offered.resize(kSignificantPasswordBytes);
+  secret.resize(kSignificantPasswordBytes);
+  return equal_in_constant_time(offered.data(), secret.data(), kSignificantPasswordBytes);
 }
 
 bool matches(const std::string& password, const std::string& hash) {
@@ -47,25 +47,17 @@ bool matches(const std::string& password, const std::string& hash) {
   return computed != nullptr && equals_secret(computed, hash);
 }
 
-// The `user:password` of a Basic header.
+// Returns the `user:password` of a Basic header.
 std::optional<std::string> decode_basic(std::string_view header) {
   constexpr std::string_view kScheme = "basic ";
-  if (config::lower_case(header.substr(0, kScheme.size())) != kScheme) return std::nullopt;
+  if (!boost::beast::iequals(header.substr(0, kScheme.size()), kScheme)) return std::nullopt;
   header.remove_prefix(kScheme.size());
   while (header.starts_with(' ')) header.remove_prefix(1);
   while (header.ends_with('=')) header.remove_suffix(1);
-  std::string text;
-  std::size_t bits = 0;
-  int count = 0;
-  for (const char digit : header) {
-    const std::size_t value = kBase64.find(digit);
-    if (value == std::string_view::npos) return std::nullopt;
-    bits = bits << 6 | value;
-    count += 6;
-    if (count < 8) continue;
-    count -= 8;
-    text += static_cast<char>(bits >> count);
-  }
+  std::string text(header.size(), '\0');
+  const auto [written, read] = boost::beast::detail::base64::decode(text.data(), header.data(), header.size());
+  if (read < header.size()) return std::nullopt;
+  text.resize(written);
   // libcrypt would stop reading the password at a NUL.
   if (text.find(':') == std::string::npos || text.find('\0') != std::string::npos) return std::nullopt;
   return text;
@@ -74,13 +66,11 @@ std::optional<std::string> decode_basic(std::string_view header) {
 }  // namespace
 
 bool is_bcrypt_hash(std::string_view text) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto is_hash_digit = [](char c) { return c == '.' || (c != '+' && kBase64.find(c) != std::string_view::npos); };
   return text.size() == kHashBytes &&
          (text.starts_with("$2a$") || text.starts_with("$2b$") || text.starts_with("$2y$")) &&
-         std::ranges::all_of(text.substr(kCostAt, 2), is_digit) && cost_of(text) >= kLowestCost &&
+         text.find_first_not_of("0123456789", kCostAt) == kSaltAt - 1 && cost_of(text) >= kLowestCost &&
          cost_of(text) <= kHighestCost && text[kSaltAt - 1] == '$' &&
-         std::ranges::all_of(text.substr(kSaltAt), is_hash_digit);
+         text.find_first_not_of(kHashDigits, kSaltAt) == std::string_view::npos;
 }
 
 Passwords::~Passwords() {
@@ -109,15 +99,15 @@ std::shared_ptr<const PasswordCheck> Passwords::check(std::string_view authoriza
 
   const std::lock_guard lock(mutex_);
   if (remembered(*check)) {
-    check->verdict = Verdict::granted;
+    check->verdict = PasswordVerdict::granted;
     return check;
   }
   try {
     if (!worker_.joinable()) worker_ = std::thread(&Passwords::work, this);
   } catch (const std::system_error&) {
-    return check;  // no thread to be had: denied now, tried again at the next request
+    return check;  // This request is denied, and the next one tries again to start the thread.
   }
-  check->verdict = Verdict::pending;
+  check->verdict = PasswordVerdict::pending;
   std::erase_if(queue_, [](const auto& queued) { return queued.expired(); });
   queue_.push_back(check);
   wake_.notify_one();
@@ -129,36 +119,26 @@ bool Passwords::remembered(const PasswordCheck& check) const {
   return accepted != accepted_.end() && equals_secret(check.password, accepted->second);
 }
 
-// Every failure costs as much as the dearest hash, so that timing does not tell which users exist.
+// Every failure costs as much as the costliest hash, so that timing does not tell which users exist.
 bool Passwords::verify(const PasswordCheck& check, std::unique_lock<std::mutex>& lock) {
   if (hashes_.empty()) return false;
-  const std::string dearest =
+  const std::string costliest =
       std::ranges::max_element(hashes_, {}, [](const auto& user) { return cost_of(user.second); })->second;
   const bool known = hashes_.contains(check.user);
-  const std::string hash = known ? hashes_.at(check.user) : dearest;
+  const std::string hash = known ? hashes_.at(check.user) : costliest;
 
   lock.unlock();
   const bool good = matches(check.password, hash) && known;
   // Each step of cost doubles the work, so these add up to what is missing.
-  for (int cost = cost_of(hash); !good && cost < cost_of(dearest); ++cost) {
+  for (int cost = cost_of(hash); !good && cost < cost_of(costliest); ++cost) {
     matches(check.password, with_cost(hash, cost));
   }
   lock.lock();
 
-  const auto current = hashes_.find(check.user);  // the file may have changed meanwhile
+  const auto current = hashes_.find(check.user);  // The file may have changed meanwhile.
   if (!good || current == hashes_.end() || current->second != hash) return false;
   accepted_[check.user] = check.password;
   return true;
-}
-
-void Passwords::move_to_back(const std::string& peer) {
-  decltype(queue_) others;
-  decltype(queue_) own;
-  for (const auto& queued : queue_) {
-    if (const auto check = queued.lock()) (check->peer == peer ? own : others).push_back(queued);
-  }
-  others.insert(others.end(), own.begin(), own.end());
-  queue_ = std::move(others);
 }
 
 void Passwords::work() {
@@ -176,10 +156,13 @@ void Passwords::work() {
 
     const auto start = std::chrono::steady_clock::now();
     const bool good = remembered(*check) || verify(*check, lock);
-    check->verdict = good ? Verdict::granted : Verdict::denied;
+    check->verdict = good ? PasswordVerdict::granted : PasswordVerdict::denied;
     if (good) continue;
     wake_.wait_for(lock, (std::chrono::steady_clock::now() - start) * kRestPerFailure, [this] { return closing_; });
-    move_to_back(check->peer);
+    std::ranges::stable_partition(queue_, [&](const auto& queued) {
+      const auto other = queued.lock();
+      return other && other->peer != check->peer;
+    });
   }
 }
 

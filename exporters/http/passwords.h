@@ -1,8 +1,9 @@
-// Basic authentication against bcrypt hashes.
+// Checks the passwords of basic authentication against bcrypt hashes.
 //
-// One hash takes 50 ms or more by design, so it cannot run on the loop. A thread, started at the first need, takes the
-// checks in turn. A user's last accepted password is remembered, so that scrapes cost no hash and never queue. After a
-// wrong password the thread rests, which leaves most of a CPU quota to the loop, and serves other addresses first.
+// One hash takes 50 ms or more by design, which is too long for the server's thread. A worker thread, started when it
+// is first needed, takes the checks in turn. A user's last accepted password is remembered, so scrapes cost no hash and
+// never queue. After a wrong password the worker rests, which leaves most of a CPU quota to the rest of the agent, and
+// then serves other addresses first.
 #pragma once
 
 #include <atomic>
@@ -18,14 +19,14 @@
 
 namespace gctail::http {
 
-using PasswordHashes = std::map<std::string, std::string>;  // by user
+using PasswordHashes = std::map<std::string, std::string>;  // The key is the user.
 
 bool is_bcrypt_hash(std::string_view text);
 
-enum class Verdict : std::uint8_t { pending, granted, denied };
+enum class PasswordVerdict : std::uint8_t { pending, granted, denied };
 
 struct PasswordCheck {
-  std::atomic<Verdict> verdict = Verdict::denied;
+  std::atomic<PasswordVerdict> verdict = PasswordVerdict::denied;
   std::string peer;
   std::string user;
   std::string password;
@@ -43,15 +44,14 @@ class Passwords {
 
  private:
   void work();
-  void move_to_back(const std::string& peer);
   bool remembered(const PasswordCheck& check) const;
   bool verify(const PasswordCheck& check, std::unique_lock<std::mutex>& lock);
 
-  std::mutex mutex_;  // guards all but the thread
+  std::mutex mutex_;  // It guards every member but the thread.
   std::condition_variable wake_;
   PasswordHashes hashes_;
-  std::map<std::string, std::string> accepted_;     // at most one password for each user
-  std::deque<std::weak_ptr<PasswordCheck>> queue_;  // at most one live check for each connection
+  std::map<std::string, std::string> accepted_;     // Each user has at most one password here.
+  std::deque<std::weak_ptr<PasswordCheck>> queue_;  // Each connection has at most one live check.
   bool closing_ = false;
   std::thread worker_;
 };

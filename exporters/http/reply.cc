@@ -4,11 +4,12 @@
 
 #include <limits>
 #include <optional>
+#include <utility>
 
 namespace gctail::http {
 namespace {
 
-// Above the scrape of a JVM or two, so that a sidecar never pays for zlib's 256 KiB of tables.
+// The metrics of one or two JVMs are smaller than this, so a sidecar never allocates zlib's 256 KiB of tables.
 constexpr std::size_t kLargeBody = std::size_t{64} * 1024;
 
 constexpr const char* kPagePolicy =
@@ -40,36 +41,26 @@ std::optional<std::string> gzip(std::string_view text) {
 
 }  // namespace
 
-Response status_response(int status) { return {.status = status, .body = std::string(reason_phrase(status)) + '\n'}; }
-
-Reply make_reply(const ParsedRequest& request, Response response, const Headers& configured) {
-  Headers headers = configured;
+Reply make_reply(const RequestParser& request, Response response, bool keep_alive, const Headers& configured) {
+  Reply reply;
+  reply.result(response.status);
   if (response.body.size() >= kLargeBody) {
-    headers.emplace("Vary", "Accept-Encoding");
-    if (auto packed = request.accepts_gzip ? gzip(response.body) : std::nullopt) {
+    reply.set("Vary", "Accept-Encoding");
+    if (auto packed = request.accepts_gzip() ? gzip(response.body) : std::nullopt) {
       response.body.swap(*packed);
-      headers.emplace("Content-Encoding", "gzip");
+      reply.set("Content-Encoding", "gzip");
     }
   }
-  headers.emplace("Content-Type", response.content_type);
-  headers.emplace("Content-Length", std::to_string(response.body.size()));
-  headers.emplace("Connection", request.keep_alive ? "keep-alive" : "close");
-  headers.emplace("Cache-Control", "no-store");
-  headers.emplace("X-Content-Type-Options", "nosniff");
-  if (response.content_type.starts_with("text/html")) headers.emplace("Content-Security-Policy", kPagePolicy);
-  if (response.status == 401) headers.emplace("WWW-Authenticate", "Basic realm=\"gctail\"");
-  if (response.status == 405) headers.emplace("Allow", "GET, HEAD");
-
-  Reply reply{.head = "HTTP/1.1 " + std::to_string(response.status) + ' '};
-  reply.head.append(reason_phrase(response.status)).append("\r\n");
-  for (const auto& [name, value] : headers) reply.head.append(name).append(": ").append(value).append("\r\n");
-  reply.head += "\r\n";
-  if (request.method == Method::head) return reply;
-  if (response.body.size() < kLargeBody) {
-    reply.head += response.body;
-  } else {
-    reply.body = std::move(response.body);
-  }
+  reply.content_length(response.body.size());
+  reply.set("Content-Type", response.content_type);
+  reply.set("Connection", keep_alive ? "keep-alive" : "close");
+  reply.set("Cache-Control", "no-store");
+  reply.set("X-Content-Type-Options", "nosniff");
+  if (response.content_type.starts_with("text/html")) reply.set("Content-Security-Policy", kPagePolicy);
+  if (response.status == 401) reply.set("WWW-Authenticate", "Basic realm=\"gctail\"");
+  if (response.status == 405) reply.set("Allow", "GET, HEAD");
+  for (const auto& [name, value] : configured) reply.set(name, value);
+  if (!request.is_head()) reply.body() = std::move(response.body);
   return reply;
 }
 

@@ -1,25 +1,18 @@
-// A response as it goes on the wire.
+// Turns a handler's response into the message that Beast sends: it adds the headers and compresses a large body.
 #pragma once
 
-#include <map>
-#include <string>
+#include <boost/beast/http/message.hpp>
+#include <boost/beast/http/string_body.hpp>
 
 #include "exporters/http/message.h"
 #include "exporters/http/request_parser.h"
+#include "exporters/http/web_config.h"
 
 namespace gctail::http {
 
-using Headers = std::map<std::string, std::string>;
+using Reply = beast::http::response<beast::http::string_body>;
 
-// Two parts, so that a large body is never copied; a small one is appended to the head.
-struct Reply {
-  std::string head;
-  std::string body;
-};
-
-Response status_response(int status);
-
-// `configured` headers replace the server's own of the same name.
-Reply make_reply(const ParsedRequest& request, Response response, const Headers& configured);
+// The `configured` headers replace the server's own of the same name.
+Reply make_reply(const RequestParser& request, Response response, bool keep_alive, const Headers& configured);
 
 }  // namespace gctail::http

@@ -1,4 +1,4 @@
-// The web configuration in force: TLS, passwords and headers, reloaded when one of its files changes.
+// Holds the web configuration in force (TLS, passwords and headers), and reloads it when one of its files changes.
 #pragma once
 
 #include <array>
@@ -9,37 +9,35 @@
 #include <string>
 #include <string_view>
 
-#include "exporters/http/channel.h"
 #include "exporters/http/message.h"
 #include "exporters/http/passwords.h"
-#include "exporters/http/reply.h"
 #include "exporters/http/tls.h"
 
 namespace gctail::http {
 
 class Security {
  public:
-  // An empty path means plain HTTP, open to all. Throws config::Error.
+  // If the path is empty, the server speaks plain HTTP to anyone. Throws config::Error.
   Security(std::string path, Warn warn);
 
-  // Costs a stat() for each file. A wrong file gets one warning and leaves the old settings in force.
+  // This costs a stat() for each file. A wrong file gets one warning and leaves the old settings in force.
   void refresh();
 
-  std::unique_ptr<Channel> open_channel(int socket) const;
-  // Null where no password is needed.
+  std::unique_ptr<Transport> open_transport(tcp::socket& socket, Warn on_failed_handshake) const;
+  // Returns null if no password is needed.
   std::shared_ptr<const PasswordCheck> check_password(std::string_view authorization, const std::string& peer);
   const Headers& headers() const { return headers_; }
 
  private:
-  using Stamp = std::array<std::int64_t, 5>;
+  using FileVersion = std::array<std::int64_t, 5>;
 
-  static Stamp stamp_of(const std::string& path);
+  static FileVersion version_of(const std::string& path);
   void load(bool first);
 
   std::string path_;
   Warn warn_;
-  std::map<std::string, Stamp> stamps_;
-  std::string failure_;  // of the last load
+  std::map<std::string, FileVersion> versions_;
+  std::string last_failure_;
   std::chrono::steady_clock::time_point retry_at_;
   TlsAcceptor tls_;
   bool needs_password_ = false;

@@ -1,17 +1,17 @@
 #include "exporters/http/tls.h"
 
 #include <arpa/inet.h>
+#include <fmt/format.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
 #include <algorithm>
+#include <boost/asio/ssl/stream.hpp>
 #include <string>
+#include <utility>
 #include <vector>
-
-#include "exporters/http/tls_channel.h"
-#include "exporters/http/web_config.h"
 
 namespace gctail::http {
 namespace {
@@ -20,25 +20,30 @@ template <class Type>
 using Owned = std::unique_ptr<Type, void (*)(Type*)>;
 
 constexpr int kProtocols[] = {TLS1_VERSION, TLS1_1_VERSION, TLS1_2_VERSION, TLS1_3_VERSION};
-constexpr int kSecurityLevel = 2;  // 112 bits: RSA from 2048, no SHA-1 signatures
+constexpr int kSecurityLevel = 2;  // This demands 112 bits: RSA keys of 2048 bits, and no SHA-1 signatures.
 constexpr const char* kCiphers = "ECDHE+AESGCM:ECDHE+CHACHA20";
 constexpr const char* kCiphersFromTls10 = "ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES+SHA1";
 
-struct Context {
+struct TlsContext {
   Owned<SSL_CTX> native{SSL_CTX_new(TLS_server_method()), SSL_CTX_free};
   bool verifies = false;
   std::vector<std::string> allowed_sans;
 };
 
-void require(long result, const config::Setting& setting, const std::string& message) {
-  if (result != 1) setting.fail(message + ": " + take_openssl_error());
+const char* describe_openssl_error(unsigned long code) {
+  const char* reason = ERR_reason_error_string(code);
+  return reason != nullptr ? reason : "unknown error";
+}
+
+void require(long result, const config::Setting& setting, std::string_view message) {
+  if (result != 1) setting.fail(fmt::format("{}: {}", message, describe_openssl_error(ERR_get_error())));
 }
 
 Owned<BIO> reader_of(const std::string& text) {
   return {BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free_all};
 }
 
-// OpenSSL's default is to ask on the terminal.
+// Without this, OpenSSL would ask for the passphrase on the terminal.
 int no_passphrase(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
 
 std::vector<Owned<X509>> read_certificates(const Pem& pem) {
@@ -101,14 +106,13 @@ void set_protocol(SSL_CTX* context, const TlsConfig& config) {
   // The handshakes of TLS 1.0 and 1.1 need level 0. Clients' certificates are held to the usual level all the same.
   SSL_CTX_set_security_level(context, config.min_version < TlsVersion::v1_2 ? 0 : kSecurityLevel);
   X509_VERIFY_PARAM_set_auth_level(SSL_CTX_get0_param(context), kSecurityLevel);
-  // No resumption: scrapers keep their connection, and every new one is checked against today's settings.
+  // Sessions are never resumed, so each new connection is checked against the settings in force. Scrapers keep theirs.
   SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);
   SSL_CTX_set_num_tickets(context, 0);
   SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
-  SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS);
 }
 
-// Empty for the kinds of name that the format does not match.
+// Returns an empty string for a kind of name that client_allowed_sans cannot list.
 std::string text_of(const GENERAL_NAME* name) {
   int type = 0;
   const auto* value = static_cast<const ASN1_STRING*>(GENERAL_NAME_get0_value(name, &type));
@@ -133,14 +137,14 @@ bool has_allowed_san(const X509* certificate, const std::vector<std::string>& al
 }
 
 int judge_client(X509_STORE_CTX* chain, void* data) {
-  const auto& context = *static_cast<const Context*>(data);
+  const auto& context = *static_cast<const TlsContext*>(data);
   if (context.verifies && X509_verify_cert(chain) != 1) return 0;
   if (context.allowed_sans.empty() || has_allowed_san(X509_STORE_CTX_get0_cert(chain), context.allowed_sans)) return 1;
   X509_STORE_CTX_set_error(chain, X509_V_ERR_APPLICATION_VERIFICATION);
   return 0;
 }
 
-void set_client_policy(Context& context, const TlsConfig& config) {
+void set_client_policy(TlsContext& context, const TlsConfig& config) {
   if (!config.asks_for_client_certificate) return;
   SSL_CTX* native = context.native.get();
   context.verifies = config.verifies_client_certificate;
@@ -149,7 +153,7 @@ void set_client_policy(Context& context, const TlsConfig& config) {
   SSL_CTX_set_verify(native, SSL_VERIFY_PEER | required, nullptr);
   SSL_CTX_set_cert_verify_callback(native, judge_client, &context);
   if (!config.client_ca) return;
-  // As in Go, every certificate of the file is trusted, also an intermediate without its root.
+  // As in Go, every certificate of the file is trusted, even an intermediate without its root.
   X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(native), X509_V_FLAG_PARTIAL_CHAIN);
   for (const auto& authority : read_certificates(*config.client_ca)) {
     const config::Setting& origin = config.client_ca->origin;
@@ -158,20 +162,79 @@ void set_client_policy(Context& context, const TlsConfig& config) {
   }
 }
 
+// It keeps its context alive, so a reload does not disturb open connections.
+class TlsTransport final : public Transport {
+ public:
+  TlsTransport(tcp::socket& socket, std::shared_ptr<TlsContext> context, Warn on_failure)
+      : Transport(socket),
+        context_(std::move(context)),
+        on_failure_(std::move(on_failure)),
+        stream_(socket, new_session(*context_)) {}
+
+  void read(asio::mutable_buffer space, Completion done) override {
+    if (SSL_is_init_finished(stream_.native_handle()) == 0) {
+      done = [this, done](error_code error, std::size_t bytes) {
+        // A client that only connects and leaves, such as a TCP probe, causes an error of another category.
+        if (error.category() == asio::error::get_ssl_category()) explain_failure(static_cast<unsigned>(error.value()));
+        done(error, bytes);
+      };
+    }
+    stream_.async_read_some(space, std::move(done));
+  }
+
+  void write(const Pieces& pieces, Completion done) override { stream_.async_write_some(pieces, std::move(done)); }
+
+  void finish(const Completion& done) override {
+    SSL_set_shutdown(stream_.native_handle(), SSL_RECEIVED_SHUTDOWN);  // Asio would wait for the client's goodbye.
+    stream_.async_shutdown([done](error_code error) { done(error, 0); });
+  }
+
+ private:
+  static SSL* new_session(const TlsContext& context) {
+    SSL* session = SSL_new(context.native.get());
+    if (session == nullptr) throw std::bad_alloc();
+    SSL_set_accept_state(session);
+    return session;
+  }
+
+  void explain_failure(unsigned long code) {
+    constexpr std::string_view kAnswerToPlainHttp =
+        "HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: 24\r\n\r\n"
+        "This port speaks HTTPS.\n";
+    if (error_code ignored; ERR_GET_REASON(code) == SSL_R_HTTP_REQUEST) {
+      stream_.next_layer().write_some(asio::buffer(kAnswerToPlainHttp), ignored);
+    }
+    const long verdict = SSL_get_verify_result(stream_.native_handle());
+    if (verdict == X509_V_ERR_APPLICATION_VERIFICATION) {
+      return on_failure_("the certificate has none of client_allowed_sans");
+    }
+    on_failure_(verdict == X509_V_OK ? describe_openssl_error(code) : X509_verify_cert_error_string(verdict));
+  }
+
+  std::shared_ptr<TlsContext> context_;
+  Warn on_failure_;
+  asio::ssl::stream<tcp::socket&> stream_;
+};
+
 }  // namespace
 
 TlsAcceptor make_tls_acceptor(const TlsConfig& config) {
   // The system's openssl.cnf belongs to the system's OpenSSL, and may load modules that this static one cannot use.
   require(OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr), config.origin, "cannot start OpenSSL");
   ERR_clear_error();
-  const auto context = std::make_shared<Context>();
+  const auto context = std::make_shared<TlsContext>();
   require(context->native ? 1 : 0, config.origin, "cannot start OpenSSL");
   set_protocol(context->native.get(), config);
   set_algorithms(context->native.get(), config);
   set_identity(context->native.get(), *config.certificate, *config.key);
   set_client_policy(*context, config);
-  const std::shared_ptr<SSL_CTX> native(context, context->native.get());
-  return [native](int socket) { return open_tls_channel(socket, native); };
+  return [context](tcp::socket& socket, Warn on_failure) {
+    return std::make_unique<TlsTransport>(socket, context, std::move(on_failure));
+  };
+}
+
+bool equal_in_constant_time(const char* left, const char* right, std::size_t size) {
+  return CRYPTO_memcmp(left, right, size) == 0;
 }
 
 }  // namespace gctail::http

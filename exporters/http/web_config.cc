@@ -1,17 +1,19 @@
 #include "exporters/http/web_config.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 
 #include "config/text.h"
+#include "config/text_file.h"
 
 namespace gctail::http {
 namespace {
 
-using config::Key;
+using config::KeyReader;
 using config::Setting;
 
-constexpr std::size_t kMaxPemBytes = std::size_t{1} << 20;
 constexpr std::size_t kMaxHeaderValueBytes = 4096;
 
 constexpr std::string_view kVersions[] = {"TLS10", "TLS11", "TLS12", "TLS13"};
@@ -50,17 +52,17 @@ std::vector<Setting> some_items(const Setting& setting) {
   return items;
 }
 
-// With a folder, the key names a file relative to it.
-Key pem(std::string_view name, std::optional<Pem>& target, const std::filesystem::path* folder = nullptr) {
+// If a folder is given, the value is the name of a file, relative to that folder.
+KeyReader pem(std::string_view name, std::optional<Pem>& target, const std::filesystem::path* folder = nullptr) {
   return {name, [&target, folder](const Setting& value) {
-            if (target) value.fail_at_key("expected this or " + target->origin.key() + ", not both");
+            if (target) value.fail_at_key(fmt::format("expected this or {}, not both", target->origin.key()));
             if (value.text().empty()) value.fail("the value is empty");
-            if (folder && !config::is_printable(value.text())) value.expected("the name of a file");
+            if (folder && !is_printable(value.text())) value.expected("the name of a file");
             target = Pem{value, folder ? (*folder / value.text()).string() : ""};
           }};
 }
 
-Key version(std::string_view name, TlsVersion& target) {
+KeyReader version(std::string_view name, TlsVersion& target) {
   return {name, [&target](const Setting& value) { target = static_cast<TlsVersion>(value.one_of(kVersions)); }};
 }
 
@@ -116,10 +118,10 @@ TlsConfig read_tls(const Setting& section, const std::filesystem::path& folder) 
 
 Headers read_headers(const Setting& section) {
   Headers headers;
-  const auto header = [&](std::string_view name, const std::vector<std::string_view>& allowed = {}) -> Key {
+  const auto header = [&](std::string_view name, const std::vector<std::string_view>& allowed = {}) -> KeyReader {
     return {name, [&headers, allowed](const Setting& value) {
               const std::string& text = value.text();
-              if (text.size() > kMaxHeaderValueBytes || !config::is_printable(text)) value.expected("one line of text");
+              if (text.size() > kMaxHeaderValueBytes || !is_printable(text)) value.expected("one line of text");
               if (!allowed.empty() && std::ranges::count(allowed, config::lower_case(text)) == 0) {
                 value.expected(config::list_of(allowed));
               }
@@ -162,7 +164,7 @@ PasswordHashes read_users(const Setting& section) {
 std::string Pem::read() const {
   if (path.empty()) return origin.text();
   std::string text;
-  origin.check([&] { text = config::normalise(config::read_file(path, kMaxPemBytes)); });
+  origin.check([&] { text = config::read_text_file(path); });
   return text;
 }
 

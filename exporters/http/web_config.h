@@ -1,21 +1,23 @@
-// The file of --web.config.file, in the format of Prometheus's exporter toolkit.
+// Reads the file of --web.config.file, which has the format of Prometheus's exporter toolkit.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "config/setting.h"
 #include "exporters/http/passwords.h"
-#include "exporters/http/reply.h"
 
 namespace gctail::http {
 
-// PEM in the file itself (`cert`) or in another (`cert_file`).
+using Headers = std::map<std::string, std::string>;
+
+// Certificates or a key, either in the file itself (`cert`) or in another file (`cert_file`).
 struct Pem {
   config::Setting origin;
-  std::string path;  // empty when the text is inline
+  std::string path;  // This is empty if the text is in the file itself.
 
   std::string read() const;
 };
@@ -33,8 +35,8 @@ struct TlsConfig {
   std::vector<std::string> client_allowed_sans;
   TlsVersion min_version = TlsVersion::v1_2;
   TlsVersion max_version = TlsVersion::v1_3;
-  std::vector<config::Setting> cipher_suites;  // only the TLS library knows their names
-  std::vector<std::string> curves;             // as OpenSSL names them
+  std::vector<config::Setting> cipher_suites;  // Only OpenSSL can check these names.
+  std::vector<std::string> curves;             // These are OpenSSL's names.
   bool prefer_server_cipher_suites = true;
 };
 
@@ -44,7 +46,7 @@ struct WebConfig {
   Headers headers;
 };
 
-// Reads no certificate yet. Throws config::Error, which never shows the file's values.
+// This does not read the certificates. It throws config::Error, which never shows the file's values.
 WebConfig load_web_config(const std::string& path);
 
 }  // namespace gctail::http

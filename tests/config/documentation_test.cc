@@ -1,4 +1,4 @@
-// The example and the manual keep up with the loader.
+// These tests keep the example and the manual in step with the loader.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -6,14 +6,14 @@
 
 #include "config/loader.h"
 #include "config/scratch_file.h"
-#include "config/text.h"
+#include "config/text_file.h"
 
 namespace gctail::config {
 namespace {
 
 constexpr const char* kExample = GCTAIL_SOURCE_DIR "/config/gctail.example.yml";
 
-// The keys that the loader lists when it meets an unknown one in this text.
+// Returns the keys that the loader lists when it meets an unknown one in this text.
 std::vector<std::string> keys_offered_for(const std::string& text) {
   constexpr std::string_view kLead = "; expected ";
   std::string error = error_loading(text, load_file);
@@ -47,8 +47,8 @@ TEST(Documentation, TheExampleIsValidAndShowsTheDefaults) {
 }
 
 TEST(Documentation, CoversEveryKey) {
-  const std::string example = read_file(kExample, 1 << 20);
-  const std::string manual = read_file(GCTAIL_SOURCE_DIR "/docs/configuration.md", 1 << 20);
+  const std::string example = read_text_file(kExample);
+  const std::string manual = read_text_file(GCTAIL_SOURCE_DIR "/docs/configuration.md");
   const auto keys = every_key();
   EXPECT_GT(keys.size(), 30U);
   for (const std::string& key : keys) {

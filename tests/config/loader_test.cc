@@ -82,6 +82,11 @@ TEST(Loader, FollowsAliasesAndMergeKeys) {
   EXPECT_TRUE(config.sources.at(1) == (Source{.path = "/b", .heap_max = 1 << 30}));
 }
 
+TEST(Loader, TakesTypographyInsideAValueAsText) {
+  const Config config = load_text("labels:\n  note: \"a - “b”\"\n  plain: a - “b”\n  title: '“c”'\n");
+  EXPECT_TRUE(config.labels == Labels({{"note", "a - “b”"}, {"plain", "a - “b”"}, {"title", "“c”"}}));
+}
+
 TEST(Loader, ShowsTheLineAndACaret) {
   for (const char* text : {"metrics:\n  max_window: 2\n", "\xEF\xBB\xBFmetrics:\r\n  max_window: 2"}) {
     EXPECT_EQ(error_loading(text, load_file),
@@ -127,7 +132,7 @@ TEST(Loader, RefusesWrongValues) {
       {"web: {telemetry_path: /-/ready}", R"(FILE:1:23: web.telemetry_path: "/-/ready" is already another route)"},
       {"labels: {kind: x}", R"(FILE:1:10: labels.kind: gctail sets the label "kind" itself; choose another name)"},
       {R"(labels: {a: "\e[2J"})",
-       R"(FILE:1:13: labels.a: expected UTF-8 text without control characters, found "?[2J")"},
+       R"(FILE:1:13: labels.a: expected UTF-8 text without control characters, found "�[2J")"},
       {"sources:\n- path: /{a}\n  name: {a}",
        "FILE:3:9: sources[0].name: expected text; quote a value that starts with {"},
       {"sources:\n- name: x{b}\n  path: /{a}", R"(FILE:2:9: sources[0].name: {b} is not a capture of "/{a}")"},
@@ -136,16 +141,15 @@ TEST(Loader, RefusesWrongValues) {
 }
 
 TEST(Loader, RefusesWhatIsNotOneYamlDocument) {
+  const std::string advice = " (indent with plain spaces, and quote a value that starts with {, [ or *)";
   expect_first_lines({
       {"log: {}\n---\nweb: {}", "FILE:3:1: a second YAML document starts here; expected one"},
-      {"log:\n\tlevel: info", "FILE:2:1: a tab; YAML is indented with spaces"},
+      {"log:\n\tlevel: info", "FILE:2:7: not valid YAML: illegal map value" + advice},
       {"state:\n  dir: \"/a\nlog: {}\n", "FILE:2:8: not valid YAML: a quote is never closed"},
-      {"sources:\n- *.log",
-       "FILE:2:3: not valid YAML: the referenced anchor is not defined (check the indentation, and quote a value that "
-       "starts with {, [ or *)"},
-      {"log:\n  level:\u00A0info", "FILE:2:9: a no-break space; expected a plain space"},
+      {"sources:\n- *.log", "FILE:2:3: not valid YAML: the referenced anchor is not defined" + advice},
+      {"log:\n  level:\u00A0info", "FILE:2:3: log: expected keys and values, found \"level:\u00A0info\""},
       {"sources:\n- \u201C/a\u201D", "FILE:2:3: a typographic quote; expected \" or '"},
-      {"```yaml\nlog: {}\n```", "FILE:1:1: a Markdown fence; remove this line"},
+      {"```yaml\nlog: {}\n```", "FILE:1:1: not valid YAML: unknown token" + advice},
       {"labels: {a: !env HOME}", R"(FILE:1:13: the YAML tag "!env" is not supported)"},
       {"\x7F"
        "ELF\x02",

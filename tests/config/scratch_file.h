@@ -41,7 +41,7 @@ std::string error_of(Action action) {
   return "no error";
 }
 
-// The Error that `load` throws for a file of this text, with FILE for its path.
+// Returns the message that `load` throws for a file of this text, with FILE for its path.
 template <class Load>
 std::string error_loading(std::string_view text, Load load) {
   const ScratchFile file(text);

@@ -34,7 +34,7 @@ TEST(Argument, RefusesMistakes) {
       {"${HOME}/a", R"(source "${HOME}/a": environment variables are not expanded, found "${HOME}")"},
       {"/{le}", R"(source "/{le}": gctail sets the label "le" itself; choose another name)"},
       {"/{a}/{a}", R"(source "/{a}/{a}": {a} is captured twice; use * for one of them)"},
-      {"\xFF=/a", R"(source "?=/a": name: expected UTF-8 text without control characters, found "?")"},
+      {"\xFF=/a", R"(source "�=/a": name: expected UTF-8 text without control characters, found "�")"},
   };
   for (const Mistake& mistake : mistakes) {
     EXPECT_EQ(error_of([&] { source_from_argument(mistake.text); }), mistake.message);

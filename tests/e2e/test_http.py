@@ -1,4 +1,4 @@
-"""The routes, and clients that misbehave."""
+"""These tests cover the routes, and clients that misbehave."""
 import contextlib
 import socket
 
@@ -54,7 +54,7 @@ def test_stalled_clients_block_no_one(lab, log):
             stack.enter_context(connect(agent)).sendall(sent)
         log.start_jvm().pause()
         agent.wait_for_pauses(1)
-        assert agent.stop() == 0, "nor do they hold up the shutdown"
+        assert agent.stop() == 0, "stalled clients must not hold up the shutdown"
 
 
 def test_a_stalled_client_is_dropped(lab, log):

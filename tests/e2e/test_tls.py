@@ -1,4 +1,4 @@
-"""TLS and passwords through --web.config.file."""
+"""These tests set up TLS and passwords through --web.config.file."""
 import base64
 import contextlib
 import http.client
@@ -23,7 +23,7 @@ NAMES = "DNS:scraper.test,IP:127.0.0.9,IP:::1,email:ops@scraper.test,URI:spiffe:
 
 @pytest.fixture(scope="module")
 def pki(tmp_path_factory):
-    """A folder of NAME.crt and NAME.key. Each certificate file also holds its intermediate, if it has one."""
+    """Returns a folder of NAME.crt and NAME.key. Each certificate file also holds its intermediate, if it has one."""
     folder = tmp_path_factory.mktemp("pki")
 
     def issue(name, issuer=None, names=None, usage="clientAuth", key=ELLIPTIC):
@@ -48,7 +48,7 @@ def pki(tmp_path_factory):
 
 
 class Site:
-    """An agent's web configuration, and a client for that agent."""
+    """Writes an agent's web configuration, and acts as a client of that agent."""
 
     def __init__(self, lab, log, pki):
         self.lab, self.log, self.pki = lab, log, pki
@@ -83,7 +83,7 @@ class Site:
             http.client.HTTPSConnection("127.0.0.1", self.agent.port, timeout=TIMEOUT_SECONDS, context=context))
 
     def status(self, path="/-/healthy", credentials=None, **connection):
-        """None if the agent ends the handshake."""
+        """Returns None if the agent ends the handshake."""
         with self.connect(**connection) as client:
             try:
                 return get(client, path, credentials).status
@@ -150,7 +150,7 @@ def test_every_route_needs_certificate_and_password(site):
     ("RequireAnyClientCert", {"forged", "server", "scraper"}),
     ("RequireClientCert", {"forged", "server", "scraper"}),
     ("VerifyClientCertIfGiven", {None, "scraper"}),
-    ("RequireAndVerifyClientCert", {"scraper"}),  # the server's own certificate is not for clients
+    ("RequireAndVerifyClientCert", {"scraper"}),  # The server's own certificate is not for clients.
 ])
 def test_client_auth_types(site, client_auth_type, admitted, version):
     site.start(client_auth_type=client_auth_type)
@@ -206,6 +206,23 @@ def test_an_emptied_file_does_not_switch_tls_off(site):
     response = agent.request("/metrics")
     assert (response.status, response.text) == (400, "This port speaks HTTPS.\n")
     assert site.status() == 200
+
+
+def test_pipelined_requests_are_answered_and_tls_is_closed_properly(site, pki):
+    agent = site.start()
+    request = b"GET /-/healthy HTTP/1.1\r\nHost: a\r\n"
+    context = ssl.create_default_context(cafile=pki / "ca.crt")
+    plain = socket.create_connection(("127.0.0.1", agent.port), timeout=TIMEOUT_SECONDS)
+    with context.wrap_socket(plain, server_hostname="127.0.0.1", suppress_ragged_eofs=False) as client:
+        client.sendall((request + b"\r\n") * 200 + request + b"Connection: close\r\n\r\n")
+        assert b"".join(iter(lambda: client.recv(65536), b"")).count(b"HTTP/1.1 200 OK") == 201
+
+
+def test_certificates_saved_by_windows_are_read(lab, site):
+    for file in (lab.folder / "tls.crt", lab.folder / "tls.key"):
+        file.write_text(file.read_text(), encoding="utf-16", newline="\r\n")
+    site.start()
+    assert site.served_name() == "server"
 
 
 def test_stalled_handshakes_block_no_one(site):

@@ -1,4 +1,4 @@
-// A server on a thread of its own, and a blocking POSIX client for it.
+// Runs a server on a thread of its own, and talks to it through a blocking POSIX client.
 #pragma once
 
 #include <arpa/inet.h>
@@ -32,11 +32,22 @@ bool eventually(Condition condition) {
   return true;
 }
 
-// Routes: /huge, /page, /throw, /stop; any other echoes its path and query.
+// Its time stands still until the test steps it, from any thread.
+class SteppedServerClock final : public Clock {
+ public:
+  WallTime wall() const override { return now_; }
+  Nanos steady() const override { return now_; }
+  void step(std::chrono::nanoseconds time) { now_ += time.count(); }
+
+ private:
+  std::atomic<Nanos> now_ = 0;
+};
+
+// It serves /count, /huge, /page, /throw and /stop. Any other route echoes its path and query.
 class RunningServer {
  public:
-  // Unless a test is about the timeout, it is too long to rescue the test.
-  explicit RunningServer(Options options = {.request_timeout = std::chrono::hours(1)}) {
+  explicit RunningServer(ServerOptions options = {.request_timeout = std::chrono::hours(1000)}) {
+    options.clock = &clock;
     options.listen_address = "127.0.0.1:0";
     options.warn = [this](std::string_view message) {
       const std::lock_guard lock(mutex_);
@@ -62,12 +73,14 @@ class RunningServer {
     return warnings_;
   }
 
+  SteppedServerClock clock;
   std::atomic<int> handled = 0;
   std::atomic<bool> finished = false;
 
  private:
   Response handle(const Request& request) {
     ++handled;
+    if (request.path == "/count") return {.body = std::to_string(handled)};
     if (request.path == "/huge") return {.body = std::string(kHugeBody, 'x')};
     if (request.path == "/page") return {.content_type = "text/html; charset=utf-8", .body = "<p>"};
     if (request.path == "/throw") throw std::runtime_error("broken");
@@ -84,7 +97,7 @@ class RunningServer {
 };
 
 struct Answer {
-  int status = 0;  // 0 if the connection ended first
+  int status = 0;  // This stays 0 if the connection ended first.
   std::string head;
   std::string body;
 
@@ -103,7 +116,7 @@ class TestClient {
     const auto port = static_cast<std::uint16_t>(std::stoi(server.address().substr(server.address().find(':') + 1)));
     const sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     const timeval patience{.tv_sec = kPatienceSeconds};
-    const int window = 256 * 1024;  // or the kernel may take a whole huge body off the server's hands
+    const int window = 256 * 1024;  // With a larger one, the kernel might take a whole huge body.
     ::setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     ::setsockopt(socket_, SOL_SOCKET, SO_RCVBUF, &window, sizeof window);
     return ::connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;

@@ -22,8 +22,8 @@ std::string bcrypt(const char* password, const std::string& prefix = "$2y$04$") 
 std::string users_file(const std::string& hash) { return "basic_auth_users:\n  ann: " + hash + '\n'; }
 std::string as_header(const std::string& value) { return "Authorization: " + value + "\r\n"; }
 
-Verdict verdict_of(const std::shared_ptr<const PasswordCheck>& check) {
-  eventually([&] { return check->verdict != Verdict::pending; });
+PasswordVerdict verdict_of(const std::shared_ptr<const PasswordCheck>& check) {
+  eventually([&] { return check->verdict != PasswordVerdict::pending; });
   return check->verdict;
 }
 
@@ -42,13 +42,13 @@ TEST(Passwords, GrantOnlyTheRightPasswordOfAKnownUser) {
       "Basic Y3k6czpjcmV0",      // cy:s:cret
       "Basic Ym9iOm90aGVy",      // bob:other, which matches the hash that stands in for unknown users
   };
-  for (int round = 0; round < 2; ++round) {  // before and after the right one is remembered
+  for (int round = 0; round < 2; ++round) {  // In the second round, the right password is remembered.
     for (const std::string& header : wrong) {
-      EXPECT_TRUE(verdict_of(passwords.check(header, "peer")) == Verdict::denied) << header;
+      EXPECT_TRUE(verdict_of(passwords.check(header, "peer")) == PasswordVerdict::denied) << header;
     }
-    EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "peer")) == Verdict::granted);
+    EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "peer")) == PasswordVerdict::granted);
   }
-  EXPECT_TRUE(verdict_of(passwords.check("basic  Y3k6b3RoZXI", "peer")) == Verdict::granted);  // cy:other
+  EXPECT_TRUE(verdict_of(passwords.check("basic  Y3k6b3RoZXI", "peer")) == PasswordVerdict::granted);  // cy:other
 }
 
 TEST(Passwords, AnotherAddressGoesAheadOfAGuesser) {
@@ -56,8 +56,8 @@ TEST(Passwords, AnotherAddressGoesAheadOfAGuesser) {
   passwords.set_users({{"ann", bcrypt("s:cret", "$2b$09$")}});
   std::vector<std::shared_ptr<const PasswordCheck>> guesses(200);
   for (auto& guess : guesses) guess = passwords.check(kAnnWrong, "guesser");
-  EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "scraper")) == Verdict::granted);
-  EXPECT_TRUE(guesses.back()->verdict == Verdict::pending);
+  EXPECT_TRUE(verdict_of(passwords.check(kAnnRight, "scraper")) == PasswordVerdict::granted);
+  EXPECT_TRUE(guesses.back()->verdict == PasswordVerdict::pending);
 }
 
 TEST(Passwords, GuessesDoNotHoldUpAKnownScraper) {

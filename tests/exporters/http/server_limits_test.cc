@@ -1,4 +1,4 @@
-// Clients that are slow, stalled or too many.
+// These tests have clients that are slow, stalled or too many.
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
@@ -11,23 +11,42 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// Returns once the server has dealt with all that was sent before. A refusal does not wait for memory.
+void catch_up(const RunningServer& server) {
+  TestClient client(server);
+  client.send("DELETE / HTTP/1.1\r\n\r\n");
+  ASSERT_EQ(client.receive().status, 405);
+}
+
 TEST(ServerLimits, SilentTricklingAndIdleClientsTimeOut) {
-  const RunningServer server({.request_timeout = 50ms});
+  RunningServer server({.request_timeout = 50ms});
   TestClient silent(server);
+  TestClient trickling(server);
   TestClient served(server);
-  served.ask("/");
-  const TestClient trickling(server);
   trickling.send("GET /");
-  EXPECT_TRUE(eventually([&] { return !trickling.send("a"); }));
+  EXPECT_EQ(served.get("/").status, 200);
+  catch_up(server);
+
+  server.clock.step(49ms);
+  trickling.send("a");
+  catch_up(server);
+  EXPECT_FALSE(silent.has_input() || trickling.has_input());
+  server.clock.step(1ms);
   EXPECT_TRUE(silent.ends());
-  served.receive();
+  EXPECT_TRUE(trickling.ends());
+
+  EXPECT_EQ(served.get("/").status, 200);
+  catch_up(server);
+  server.clock.step(30 * 50ms);
   EXPECT_TRUE(served.ends());
 }
 
 TEST(ServerLimits, AStalledReaderTimesOut) {
-  const RunningServer server({.request_timeout = 500ms});
+  RunningServer server({.request_timeout = 50ms});
   TestClient stalled(server);
   stalled.ask("/huge");
+  ASSERT_TRUE(eventually([&] { return stalled.has_input(); }));
+  server.clock.step(50ms);
   EXPECT_TRUE(eventually([&] { return !stalled.send("\n"); }));
   EXPECT_LT(stalled.receive().body.size(), kHugeBody);
 }
@@ -35,34 +54,54 @@ TEST(ServerLimits, AStalledReaderTimesOut) {
 TEST(ServerLimits, AScrapeReplacesTheIdlestConnection) {
   RunningServer server({.request_timeout = 1h, .max_connections = 3});
   TestClient oldest(server);
-  oldest.send("GET /never");
-  TestClient second(server);
+  TestClient idlest(server);
+  idlest.send("GET /never");
   TestClient third(server);
+  EXPECT_EQ(third.get("/").status, 200);
+  server.clock.step(1ms);
+  EXPECT_EQ(oldest.get("/").status, 200);
   EXPECT_EQ(TestClient(server).get("/").status, 200);
-  EXPECT_TRUE(oldest.ends());
-  EXPECT_EQ(second.get("/").status, 200);
+  EXPECT_TRUE(idlest.ends());
+  EXPECT_EQ(oldest.get("/").status, 200);
   EXPECT_EQ(third.get("/").status, 200);
   EXPECT_TRUE(server.warnings().starts_with("too many connections"));
 }
 
 TEST(ServerLimits, StalledReadersDoNotMultiplyMemoryOrBlockAScrape) {
-  const RunningServer server;
+  RunningServer server;
   std::list<TestClient> stalled;
   for (int i = 0; i < 40; ++i) stalled.emplace_back(server).ask("/huge");
-  EXPECT_EQ(TestClient(server).get("/huge").body.size(), kHugeBody);
-  EXPECT_LT(server.handled, 20);
+  catch_up(server);
+  EXPECT_EQ(server.handled, 2);
+
+  server.clock.step(1ms);
+  TestClient scraper(server);
+  scraper.ask("/count");
+  catch_up(server);
+  EXPECT_FALSE(scraper.has_input());
+  EXPECT_TRUE(eventually([&] {
+    server.clock.step(1s);
+    return !stalled.front().send("\n");
+  }));
+  EXPECT_EQ(scraper.receive().body, "3");
   EXPECT_LT(stalled.front().receive().body.size(), kHugeBody);
 }
 
 TEST(ServerLimits, RequestsThatWaitForMemoryDoNotHoldUpAStop) {
-  const RunningServer server;
+  RunningServer server;
   std::list<TestClient> stalled;
   for (int i = 0; i < 20; ++i) stalled.emplace_back(server).ask("/huge");
-  EXPECT_EQ(TestClient(server).get("/stop").status, 200);
-  const int handled = server.handled;
+  catch_up(server);
+  server.clock.step(1ms);
+  TestClient stopper(server);
+  stopper.ask("/stop");
+  catch_up(server);
+  stalled.pop_front();
+  EXPECT_EQ(stopper.receive().status, 200);
+  EXPECT_TRUE(stalled.back().ends());
   stalled.clear();
   EXPECT_TRUE(eventually([&] { return server.finished.load(); }));
-  EXPECT_EQ(server.handled, handled);
+  EXPECT_EQ(server.handled, 3);
 }
 
 TEST(ServerLimits, ReadersThatKeepUpAllGetTheirTurn) {

@@ -2,7 +2,6 @@
 #include <zlib.h>
 
 #include "exporters/http/loopback.h"
-#include "exporters/http/request_parser.h"
 
 namespace gctail::http {
 namespace {
@@ -68,19 +67,19 @@ TEST(Server, RefusesWhatItDoesNotServe) {
   EXPECT_EQ(server.handled, 0);
 }
 
-TEST(RequestParser, TakesARequestByteByByte) {
-  const std::string_view text =
-      "GET /a?b HTTP/1.1\r\nauthorization: x\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nz\r\n0\r\n\r\n";
-  RequestParser parser;
-  std::optional<ParsedRequest> request;
+TEST(Server, TakesARequestByteByByte) {
+  const std::string_view text = "\r\nGET /a?b HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nz\r\n0\r\n\r\n";
+  const RunningServer server;
+  TestClient client(server);
+  TestClient other(server);
   for (const char& byte : text) {
-    ASSERT_FALSE(request);
-    parser.append({&byte, 1});
-    request = parser.next();
+    ASSERT_EQ(other.get("/").status, 200);  // Meanwhile the server reads the previous byte.
+    ASSERT_FALSE(client.has_input());
+    client.send({&byte, 1});
   }
-  ASSERT_TRUE(request);
-  EXPECT_EQ(request->path + request->query + request->authorization, "/abx");
-  EXPECT_TRUE(request->keep_alive && parser.between_requests());
+  const Answer answer = client.receive();
+  EXPECT_EQ(answer.body, "/a|b");
+  EXPECT_TRUE(answer.has("Connection: keep-alive"));
 }
 
 TEST(Server, CompressesOnlyLargeBodiesAndOnlyOnRequest) {
