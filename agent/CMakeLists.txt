@@ -4,10 +4,10 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 gctail_library(agent
-  line_parser.cc settings.cc
+  log_input.cc settings.cc watcher.cc
   daemon/event_loop.cc daemon/fleet_status.cc daemon/service.cc daemon/service_manager.cc
-  fleet/admission.cc fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/input.cc fleet/jvm.cc fleet/naming.cc
-  fleet/probe.cc fleet/source.cc fleet/watcher.cc
+  discovery/admission.cc discovery/naming.cc discovery/pattern_finder.cc
+  fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/jvm.cc fleet/jvm_group.cc
   one_shot/commands.cc one_shot/file_order.cc one_shot/file_reader.cc one_shot/log_set.cc one_shot/output.cc
   one_shot/report_command.cc)
 target_link_libraries(gctail_agent

@@ -1,5 +1,5 @@
-// What makes a value acceptable, whether it comes from the file or from a flag. Each check throws an Error that says
-// what is wrong; the caller adds where.
+// Checks values, whether they come from the file or from a flag. Each check throws an Error that says what is wrong,
+// and the caller adds which key or flag it was.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ void check_labels(const Labels& labels);
 void check_file_name(std::string_view path);
 void check_telemetry_path(std::string_view path);
 
-// A source's keys one at a time, so that an error can point at the key. The later ones need a good `path`.
+// Each of a source's keys has its own check, so that an error can point at the key. Check the path first.
 void check_source_path(const Source& source);
 void check_source_name(const Source& source);
 void check_safepoint_path(const Source& source);

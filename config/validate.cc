@@ -1,4 +1,6 @@
-// The part of loader.h that deals with flags and arguments.
+// Implements the part of loader.h that deals with flags and arguments.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 
@@ -15,13 +17,13 @@ void check(const std::string& subject, Rule rule) {
   try {
     rule();
   } catch (const Error& error) {
-    throw Error(subject + ": " + error.what());
+    throw Error(fmt::format("{}: {}", subject, error.what()));
   }
 }
 
 void check_word(std::string_view word, std::span<const std::string_view> words) {
   if (std::ranges::find(words, word) == words.end()) {
-    throw Error("expected " + list_of(words) + ", found " + quote(word));
+    throw Error(fmt::format("expected {}, found {}", list_of(words), quote(word)));
   }
 }
 

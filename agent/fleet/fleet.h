@@ -1,61 +1,61 @@
-// Every JVM that the agent follows. It never waits and has no loop of its own, so tests can step it.
+// Every JVM that the agent follows. The fleet never waits, and has no loop or clock of its own, so tests can step it.
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "agent/fleet/source.h"
+#include "agent/fleet/jvm_group.h"
 
 namespace gctail {
 
 class Fleet {
  public:
-  // Fixes each log's starting point; reading is left to work().
-  Fleet(config::Config config, FleetRecord restored);
+  // Fixes the point from which each log counts, and leaves the reading to work().
+  Fleet(config::Config config, FleetRecord restored, const Clock& clock = system_clock());
 
   // JVMs whose source, file or labels are still configured keep their counts and their open files.
   void reconfigure(config::Config config);
 
-  int inotify_descriptor() const { return roster_.watcher.descriptor(); }
-  void on_inotify();
+  int inotify_descriptor() const { return registry_.watcher().descriptor(); }
+  void on_inotify() { registry_.watcher().dispatch(); }
   void on_timer();
-  // Like the timer, but it lists every folder now: for the last look before shutdown.
+  // Does what the timer does, but lists every folder at once. The agent calls it before it shuts down.
   void look_everywhere();
   void on_standard_input();
   bool reads_standard_input() const;
 
-  // Reads for about `slice`, a turn for each JVM in order. True where more is waiting.
+  // Reads for about `slice`, giving the JVMs turns. Returns true if more is waiting.
   bool work(Nanos slice);
-  // Releases events that parsers hold in case more follows.
+  // Releases the events that the parsers hold back in case more of them follows.
   void flush();
 
-  // The backlog of start-up has been read.
+  // Returns true once all that the logs held at start-up has been read.
   bool is_ready();
-  // The JVMs that have series, up to the limit on series.
+  // Returns the JVMs that have series, up to the limit on series.
   std::vector<const Jvm*> exported_jvms(Nanos now);
-  std::size_t size() const { return roster_.jvms.size(); }
+  std::size_t size() const { return registry_.jvm_count(); }
   AgentState state() const;
-  const std::vector<std::unique_ptr<Source>>& sources() const { return sources_; }
-  const config::Config& config() const { return roster_.config; }
+  const std::vector<std::unique_ptr<JvmGroup>>& sources() const { return groups_; }
+  const config::Config& config() const { return registry_.config(); }
 
-  bool has_unsaved_changes() const { return roster_.has_unsaved_changes; }
+  bool has_unsaved_changes() const { return registry_.has_unsaved_changes(); }
   std::string checkpoint() const;
-  void mark_saved() { roster_.has_unsaved_changes = false; }
+  void mark_saved() { registry_.mark_saved(); }
 
  private:
+  Nanos steady_now() const { return registry_.clock().steady(); }
   void arrange(const std::vector<SourceRecord>& known, Jvms orphans);
   void scan(bool only_if_wanted);
 
-  template <class Action>
-  void for_each_jvm(Action action) const {
-    for (const auto& source : sources_) {
-      for (const auto& jvm : source->jvms()) action(*jvm);
+  void for_each_jvm(auto action) const {
+    for (const auto& group : groups_) {
+      for (const auto& jvm : group->jvms()) action(*jvm);
     }
   }
 
-  Roster roster_;
-  std::vector<std::unique_ptr<Source>> sources_;
+  FleetRegistry registry_;
+  std::vector<std::unique_ptr<JvmGroup>> groups_;
   Jvm* standard_input_ = nullptr;
   Nanos next_scan_ = 0;
   bool scan_is_due_ = false;

@@ -1,4 +1,4 @@
-// One log being read: its input, its parsers, its inotify watches, and the pause that it shows in progress.
+// One open log: its input, its parsers, its inotify watches, and the pause that it shows to be in progress.
 #pragma once
 
 #include <functional>
@@ -8,45 +8,42 @@
 #include <vector>
 
 #include "agent/fleet/feeder.h"
-#include "agent/fleet/input.h"
-#include "agent/fleet/roster.h"
 
 namespace gctail {
 
-// How a log that has no saved position is begun.
+// Says how to begin a log. `start` matters only if the log has no saved position.
 struct Opening {
   tail::Start start = tail::Start::from_start;
-  bool predates_agent = false;  // its first read is a backlog, not the present
+  bool predates_agent = false;  // If so, its first read is a backlog, and does not show the present.
 };
 
 class FollowedLog final : private Watcher::Listener {
  public:
   // `wake` asks for a call of poll().
-  FollowedLog(Roster& roster, LogRecord record, Opening opening, std::function<void()> wake);
-  ~FollowedLog() override;
+  FollowedLog(FleetRegistry& registry, LogRecord record, Opening opening, std::function<void()> wake);
+  ~FollowedLog() override { registry_.remove_open_log(*input_); }
 
-  // Reads for one turn. True where more is waiting.
+  // Reads for one turn. Returns true if more is waiting.
   bool poll(const Destination& destination);
-  // Releases events that the parsers hold in case more follows.
+  // Releases the events that the parsers hold back in case more of them follows.
   void flush(const Destination& destination);
-  // The timer's look, which does not count on inotify. `thorough` lists the folder too.
+  // The timer calls this, in case inotify misses something. A `thorough` check lists the folder too.
   void check(const Destination& destination, bool thorough);
 
-  const std::string& family() const { return family_; }
+  const std::string& family() const { return record_->family; }
   const tail::FollowStatus& status() const { return input_->status(); }
-  // There is a file that a JVM may write to. Archives alone are not one, unless they still grow.
+  // Returns true if there is a file that a JVM may write to. An archive counts only while it still grows.
   bool is_present() const;
   bool is_up() const { return is_present() && status().readable; }
   bool is_catching_up() const { return catching_up_; }
   bool is_polled() const { return !is_watched() || unannounced_reads_ >= kSilenceProof; }
-  // inotify has shown a write, and no close since.
+  // Returns true if inotify has shown a write, and no close since.
   bool has_living_writer() const { return has_living_writer_; }
-  Optional<Nanos> paused_since() const { return open_pause_ ? open_pause_->since : std::nullopt; }
-  std::optional<tail::FollowerState> position() const { return input_->save(); }
-  LogRecord save() const { return {family_, position(), streams_, open_pause_}; }
+  Optional<Nanos> paused_since() const { return record_->open_pause ? record_->open_pause->since : std::nullopt; }
+  LogRecord save() const { return {family(), input_->save(), record_->streams, record_->open_pause}; }
 
  private:
-  // One read that inotify did not announce is a race with the timer; this many in a row are a silent filesystem.
+  // The timer can get to new lines before inotify does. This many times in a row means that inotify is silent here.
   static constexpr int kSilenceProof = 3;
 
   bool concerns(std::string_view name) const override { return input_->concerns(name); }
@@ -58,19 +55,17 @@ class FollowedLog final : private Watcher::Listener {
   void note_open_pause(const Destination& destination);
   void report_problem();
 
-  Roster& roster_;
-  std::string family_;
-  std::string resolved_family_;
-  std::unique_ptr<Input> input_;
-  std::vector<StreamRecord> streams_;
-  std::optional<OpenPause> open_pause_;
+  FleetRegistry& registry_;
+  // The input holds the position. A move that gives no line needs no checkpoint, since it changes no count.
+  std::unique_ptr<LogInput> input_;
+  Checkpointed<LogRecord> record_;
   std::function<void()> wake_;
 
   bool catching_up_;
   bool watches_are_stale_ = true;
   std::vector<std::string> watched_files_;
   bool has_living_writer_ = false;
-  bool announced_ = true;  // inotify has spoken since the timer last looked
+  bool announced_ = true;  // inotify has reported a change since the last check.
   int unannounced_reads_ = 0;
   Optional<Nanos> unflushed_since_;
   bool is_first_report_ = true;

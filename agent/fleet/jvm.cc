@@ -1,21 +1,23 @@
 #include "agent/fleet/jvm.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "agent/discovery/naming.h"
 #include "agent/settings.h"
-#include "base/clock.h"
-#include "base/files.h"
 #include "base/log.h"
 
 namespace gctail {
 
-Jvm::Jvm(Roster& roster, JvmOrigin origin) : roster_(roster), origin_(std::move(origin)) { roster_.jvms.insert(this); }
+Jvm::Jvm(FleetRegistry& registry, JvmOrigin origin)
+    : registry_(registry), origin_(registry, std::move(origin)), labels_(registry, {}), totals_(registry, {}) {}
 
-Jvm::Jvm(Roster& roster, JvmRecord record) : Jvm(roster, std::move(record.origin)) {
-  totals_ = std::move(record.totals);
+Jvm::Jvm(FleetRegistry& registry, JvmRecord record) : Jvm(registry, std::move(record.origin)) {
+  totals_.edit() = std::move(record.totals);
   withheld_ = true;
-  for (Capture& label : record.labels) labels_[label.name] = std::move(label.value);
+  for (Capture& label : record.labels) labels_.edit()[label.name] = std::move(label.value);
   constexpr Opening kResume{.predates_agent = true};
   for (LogRecord& log : record.logs) logs_.push_back(open(std::move(log), kResume));
   if (record.safepoint_log) safepoint_log_ = open(std::move(*record.safepoint_log), kResume);
@@ -23,41 +25,42 @@ Jvm::Jvm(Roster& roster, JvmRecord record) : Jvm(roster, std::move(record.origin
 
 Jvm::~Jvm() {
   release_labels();
-  roster_.jvms.erase(this);
-  std::erase(roster_.runnable, this);
-  roster_.has_unsaved_changes = true;
+  registry_.cancel_turn(*this);
 }
 
-bool Jvm::configure(const config::Source& source, JvmOrigin origin, bool named) {
+bool Jvm::configure(const config::Source& source, JvmOrigin origin, SourceScope scope) {
   release_labels();
-  origin_ = std::move(origin);
-  base_labels_ = labels_of(roster_.config, source, origin_);
-  origin_.slot = std::clamp<std::int64_t>(origin_.slot, 1, kMaxQuantity);
-  if (in_slot(base_labels_, origin_.slot)["jvm"] != labels_["jvm"]) origin_.slot = 1;  // it has been renamed
-  while (roster_.labels_in_use.contains(labels_ = in_slot(base_labels_, origin_.slot))) ++origin_.slot;
-  holds_labels_ = roster_.labels_in_use.insert(labels_).second;
+  base_labels_ = labels_of(registry_.config(), source, origin);
+  const std::string& base_name = base_labels_["jvm"];
+  const auto numbered_name = [&] { return origin.slot > 1 ? fmt::format("{}-{}", base_name, origin.slot) : base_name; };
+  origin.slot = std::clamp<std::int64_t>(origin.slot, 1, kMaxQuantity);
+  Labels& labels = labels_.edit();
+  if (numbered_name() != labels["jvm"]) origin.slot = 1;  // A JVM that has been renamed gives up its number.
+  labels = base_labels_;
+  for (labels["jvm"] = numbered_name(); !registry_.claim_labels(labels); labels["jvm"] = numbered_name()) ++origin.slot;
+  holds_labels_ = true;
 
-  named_ = named && (origin_.slot == 1 || is_literal(origin_.source));
+  named_ = scope == SourceScope::one_log || (scope != SourceScope::open_glob && origin.slot == 1);
+  origin_.edit() = std::move(origin);
   configured_heap_max_ = source.heap_max;
   history_.assume_heap_max(source.heap_max);
-  roster_.has_unsaved_changes = true;
   wake();
-  return apply_buckets(roster_.config, totals_);
+  return apply_buckets(registry_.config(), totals_.edit());
 }
 
 void Jvm::release_labels() {
-  if (std::exchange(holds_labels_, false)) roster_.labels_in_use.erase(labels_);
+  if (std::exchange(holds_labels_, false)) registry_.release_labels(*labels_);
 }
 
 std::unique_ptr<FollowedLog> Jvm::open(LogRecord record, Opening opening) {
-  return std::make_unique<FollowedLog>(roster_, std::move(record), opening, [this] { wake(); });
+  return std::make_unique<FollowedLog>(registry_, std::move(record), opening, [this] { wake(); });
 }
 
 void Jvm::append_log(LogRecord record, Opening opening, const std::optional<Identity>& identity) {
   if (logs_.empty()) {
-    totals_.end_run(opening.start == tail::Start::from_start);
+    totals_.edit().end_run(opening.start == tail::Start::from_start);
     history_.forget();
-    if (identity) totals_.run.identity = *identity;
+    if (identity) totals_.edit().run.identity = *identity;
   }
   logs_.push_back(open(std::move(record), opening));
   missing_since_.reset();
@@ -79,28 +82,25 @@ void Jvm::retire_first_log() {
   const FollowedLog& log = *logs_.front();
   LogRecord saved = log.save();
   if (!saved.open_pause) saved.streams.clear();
-  roster_.dormant[log.family()] = {.family = log.family(),
-                                   .source = origin_.source,
-                                   .modified = log.status().modified.value_or(0),
-                                   .position = std::move(saved.position),
-                                   .identity = totals_.run.identity,
-                                   .streams = std::move(saved.streams)};
+  registry_.put_dormant({.family = log.family(),
+                         .source = origin_->source,
+                         .modified = log.status().modified.value_or(0),
+                         .position = std::move(saved.position),
+                         .identity = totals_->run.identity,
+                         .streams = std::move(saved.streams)});
   logs_.pop_front();
 }
 
 void Jvm::wake() {
-  if (!std::exchange(runnable_, true)) roster_.runnable.push_back(this);
+  if (!std::exchange(runnable_, true)) registry_.queue_turn(*this);
 }
 
 void Jvm::take_turn(Nanos now) {
   runnable_ = false;
-  if (read(now)) {
-    wake();
-    return;
-  }
+  if (read(now)) return wake();
   withheld_ = false;
-  if (!totals_.can_see_pauses() && !safepoint_log_ && !std::exchange(reported_blindness_, true)) {
-    log::warn(kPausesNotLogged, {{"jvm", labels_["jvm"]}});
+  if (!totals_->can_see_pauses() && !safepoint_log_ && !std::exchange(reported_blindness_, true)) {
+    log::warn(kPausesNotLogged, {{"jvm", name()}});
   }
 }
 
@@ -109,34 +109,35 @@ bool Jvm::read(Nanos now) {
   if (logs_.size() > 1) {
     logs_.front()->flush(gc_destination(now));
     retire_first_log();
-    totals_.end_run(true);
+    totals_.edit().end_run(true);
     history_.forget();
     return true;
   }
-  // Until ZGC's first cycle shows whether the GC log has pauses, there is no telling what its safepoints stand for.
-  const Run& run = totals_.run;
+  if (!safepoint_log_) return false;
+  // Until ZGC's first cycle shows whether the GC log has pauses, nothing tells what its safepoints stand for.
+  const auto& run = totals_->run;
   const bool undecided = run.identity.collector == Collector::zgc && !run.logs_pauses && !run.has_cycled;
-  return safepoint_log_ && (!undecided || safepoint_log_->is_catching_up()) &&
-         safepoint_log_->poll(safepoint_destination(now));
+  if (undecided && !safepoint_log_->is_catching_up()) return false;
+  if (safepoint_log_->poll(safepoint_destination(now))) return true;
+  recent_evidence_ = {};
+  return false;
 }
 
 Destination Jvm::gc_destination(Nanos now) {
-  return {totals_, history_, safepoint_log_ ? LogRole::gc_log : LogRole::only_log, now};
+  return {totals_, history_, recent_evidence_, safepoint_log_ ? LogRole::gc_log : LogRole::only_log, now};
 }
 
 Destination Jvm::safepoint_destination(Nanos now) {
-  const bool stands_in = totals_.run.has_cycled && !totals_.run.logs_pauses;
-  return {totals_, history_, stands_in ? LogRole::safepoint_and_pauses : LogRole::safepoint_log, now};
+  // The unread safepoints may go back to earlier runs, so what those runs showed counts too.
+  const PauseEvidence evidence{.has_pause_lines = totals_->run.logs_pauses || recent_evidence_.has_pause_lines,
+                               .has_cycled = totals_->run.has_cycled || recent_evidence_.has_cycled};
+  return {totals_, history_, recent_evidence_, evidence.role_of_safepoint_log(), now};
 }
 
 void Jvm::check(Nanos now, bool thorough) {
   if (!logs_.empty()) logs_.front()->check(gc_destination(now), thorough);
   if (safepoint_log_) safepoint_log_->check(safepoint_destination(now), thorough);
-  if (is_present()) {
-    missing_since_.reset();
-  } else if (!missing_since_) {
-    missing_since_ = now;
-  }
+  missing_since_ = is_present() ? Optional<Nanos>() : missing_since_.value_or(now);
   wake();
 }
 
@@ -154,21 +155,21 @@ bool Jvm::is_polled() const { return !logs_.empty() && logs_.front()->is_polled(
 
 bool Jvm::has_series() const {
   if (withheld_) return false;
-  if (named_ || totals_.run.identity.format != Format::unknown) return true;
+  if (named_ || totals_->run.identity.format != Format::unknown) return true;
   if (logs_.empty()) return false;
-  // One that cannot be read may be a GC log.
+  // A file that cannot be read may be a GC log, so it gets series that say that it is down.
   const tail::FollowStatus& status = logs_.front()->status();
   return status.exists && !status.readable && !status.problem.empty();
 }
 
-bool Jvm::has_expired(Nanos now, bool stands_in) const {
-  if ((named_ && !stands_in) || is_catching_up() || logs_.size() > 1) return false;
-  const config::Discovery& limits = roster_.config.discovery;
+bool Jvm::has_expired(Nanos now, bool is_replaced) const {
+  if ((named_ && !is_replaced) || is_catching_up() || logs_.size() > 1) return false;
+  const config::Discovery& limits = registry_.config().discovery;
   if (missing_since_) return now - *missing_since_ >= limits.deleted_grace.count();
   if (logs_.empty() || limits.idle_timeout == config::Duration::zero()) return false;
   const tail::FollowStatus& status = logs_.front()->status();
   return status.lag_bytes == 0 && status.modified &&
-         system_clock().wall() - *status.modified >= limits.idle_timeout.count();
+         registry_.clock().wall() - *status.modified >= limits.idle_timeout.count();
 }
 
 JvmView Jvm::view(Nanos now) const {
@@ -176,15 +177,15 @@ JvmView Jvm::view(Nanos now) const {
   for (const auto& log : logs_) source.lag += log->status().lag_bytes;
 
   const auto since = source.up ? logs_.front()->paused_since() : std::nullopt;
-  const Nanos limit = roster_.config.metrics.pause_in_progress_limit.count();
+  const Nanos limit = registry_.config().metrics.pause_in_progress_limit.count();
   if (since && *since <= now && *since >= now - limit) source.pause_in_progress = now - *since;
   if (safepoint_log_) source.up &= safepoint_log_->is_up();
-  return {.labels = &labels_, .totals = &totals_, .source = source, .configured_heap_max = configured_heap_max_};
+  return {.labels = &labels(), .totals = &totals(), .source = source, .configured_heap_max = configured_heap_max_};
 }
 
 JvmRecord Jvm::save() const {
-  JvmRecord record{.origin = origin_, .totals = totals_};
-  for (const auto& [name, value] : labels_) record.labels.push_back({name, value});
+  JvmRecord record{.origin = *origin_, .totals = *totals_};
+  for (const auto& [name, value] : *labels_) record.labels.push_back({name, value});
   for (const auto& log : logs_) record.logs.push_back(log->save());
   if (safepoint_log_) record.safepoint_log = safepoint_log_->save();
   return record;

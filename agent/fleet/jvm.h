@@ -1,4 +1,4 @@
-// One set of series, and the logs that feed it. It outlives the runs of the JVM and their files.
+// One set of series, and the logs that feed it. A Jvm outlives each run of the real JVM, and that run's files.
 #pragma once
 
 #include <deque>
@@ -6,31 +6,29 @@
 #include <optional>
 #include <string>
 
+#include "agent/discovery/log_finder.h"
 #include "agent/fleet/followed_log.h"
-#include "agent/fleet/naming.h"
 
 namespace gctail {
 
 class Jvm {
  public:
-  // Successors beyond this many stay unopened until their turn is near, which bounds descriptors.
+  // The logs of later runs stay unopened while this many are waiting, which limits the descriptors in use.
   static constexpr std::size_t kMaxQueuedLogs = 64;
 
-  Jvm(Roster& roster, JvmOrigin origin);
-  Jvm(Roster& roster, JvmRecord record);
-  Jvm(const Jvm&) = delete;
-  Jvm& operator=(const Jvm&) = delete;
+  Jvm(FleetRegistry& registry, JvmOrigin origin);
+  Jvm(FleetRegistry& registry, JvmRecord record);
   ~Jvm();
 
-  // Takes its labels and settings from `source`, with the first free slot if its own is taken. A `named` JVM has
-  // series before its log shows a GC line. True where the buckets of earlier counts changed.
-  bool configure(const config::Source& source, JvmOrigin origin, bool named);
+  // Takes its labels and settings from `source`. If another JVM has those labels, `app` becomes `app-2`. Returns true
+  // if the buckets of earlier counts changed.
+  bool configure(const config::Source& source, JvmOrigin origin, SourceScope scope);
   void release_labels();
 
   // Queues a log behind the present one, which is read to its end and then falls dormant.
   void append_log(LogRecord record, Opening opening, const std::optional<Identity>& identity);
   void set_safepoint_log(const std::string& family, Opening opening);
-  // Closes the logs unread, keeping their positions.
+  // Closes the logs without reading on. They fall dormant, and keep their positions.
   void retire_logs();
 
   void wake();
@@ -39,20 +37,21 @@ class Jvm {
   void check(Nanos now, bool thorough);
   void flush(Nanos now);
 
-  const JvmOrigin& origin() const { return origin_; }
-  const Labels& labels() const { return labels_; }
+  const JvmOrigin& origin() const { return *origin_; }
+  const Labels& labels() const { return *labels_; }
+  const std::string& name() const { return labels_->at("jvm"); }
   const Labels& base_labels() const { return base_labels_; }
-  const Totals& totals() const { return totals_; }
+  const Totals& totals() const { return *totals_; }
   const History& history() const { return history_; }
   const std::deque<std::unique_ptr<FollowedLog>>& logs() const { return logs_; }
   const FollowedLog* safepoint_log() const { return safepoint_log_.get(); }
 
   bool is_catching_up() const;
   bool is_polled() const;
-  // Not while a restored JVM is behind what may have been scraped, nor for a discovered file that is no GC log.
+  // A restored JVM has none until it has caught up, and a discovered one has none until its log shows a GC line.
   bool has_series() const;
-  // A named JVM expires only where another of its source `stands_in` for it.
-  bool has_expired(Nanos now, bool stands_in) const;
+  // A named JVM expires only if another JVM of its source has replaced it.
+  bool has_expired(Nanos now, bool is_replaced) const;
   bool is_present() const { return !logs_.empty() && logs_.back()->is_present(); }
   JvmView view(Nanos now) const;
   JvmRecord save() const;
@@ -64,18 +63,19 @@ class Jvm {
   Destination gc_destination(Nanos now);
   Destination safepoint_destination(Nanos now);
 
-  Roster& roster_;
-  JvmOrigin origin_;
-  Labels base_labels_;  // without the slot
-  Labels labels_;
+  FleetRegistry& registry_;
+  Checkpointed<JvmOrigin> origin_;
+  Labels base_labels_;  // These lack the "-2" that tells JVMs apart.
+  Checkpointed<Labels> labels_;
   bool holds_labels_ = false;
   bool named_ = false;
   Optional<Bytes> configured_heap_max_;
 
-  Totals totals_;
-  History history_{Timeline::Extent::recent};  // for the status page; not saved
+  Checkpointed<Totals> totals_;
+  History history_{Timeline::Extent::recent};  // Only the status page shows this, so it is not saved.
   std::deque<std::unique_ptr<FollowedLog>> logs_;
   std::unique_ptr<FollowedLog> safepoint_log_;
+  PauseEvidence recent_evidence_;  // The GC log has shown this since the safepoint log was last read to its end.
 
   bool runnable_ = false;
   bool withheld_ = false;

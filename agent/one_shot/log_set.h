@@ -10,8 +10,8 @@
 namespace gctail {
 
 struct LogSetResult {
-  ReadResult read;  // the lines of all files
-  // `failure` where a file could not be read or none is a GC log. The reason has been printed.
+  ReadResult read;  // This counts the lines of all the files.
+  // This is `failure` if a file could not be read or none is a GC log. The reason has been printed by then.
   ExitStatus status = ExitStatus::success;
 };
 

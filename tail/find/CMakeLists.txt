@@ -1,2 +1,2 @@
 target_sources(gctail_tail PRIVATE
-  family.cc family_name.cc name_pattern.cc pattern.cc stem.cc)
+  default_jvm_name.cc family.cc family_name.cc name_pattern.cc pattern.cc)

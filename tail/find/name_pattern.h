@@ -1,20 +1,21 @@
-// Matches one component of a path against wildcards, {label} captures and the JVMs' own tokens.
+// Matches the name of one file or folder against one component of a path, such as gc-{app}-%p.log.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/path_grammar.h"
+
 namespace gctail::tail {
 
 struct NameMatch {
   std::map<std::string, std::string> captures;
-  std::string with_sequence;  // the name with %seq or # in place of the ring number
-  std::string without_run;    // the name with "%seq" in place of all that changes from run to run
-  std::size_t pinned = 0;     // so much of the name was asked for, and is not an archive's suffix
+  std::string with_sequence;  // The name, with %seq or # in place of the ring number.
+  std::string without_run;    // The name, with "%seq" in place of all that changes from run to run.
+  std::size_t pinned = 0;     // The pattern asked for this many bytes, so they cannot be an archive's suffix.
 };
 
 class NamePattern {
@@ -22,25 +23,14 @@ class NamePattern {
   // %seq and # are tokens only in the name of a file.
   NamePattern(std::string_view text, bool is_file);
 
-  // Is it free of wildcards, captures and tokens, apart from %seq and #?
+  // Returns true if it has no wildcard, capture or token, apart from %seq and #.
   bool is_literal() const;
-  // For is_literal(): the text without its escapes.
+  // Returns a literal pattern's text without its escapes.
   std::string literal() const;
-  // Without all that varies: "gc-.log" for gc-%p.log.
-  std::string fixed_text() const;
   std::optional<NameMatch> match(std::string_view name) const;
 
  private:
-  enum class Kind : std::uint8_t { text, any, one_of, capture, token, sequence };
-  struct Element {
-    Kind kind;
-    std::string text;  // the literal text, the set, the label, or the token's shape
-  };
-  class Matcher;
-
-  bool take_special(std::string_view& text, bool is_file);
-
-  std::vector<Element> elements_;
+  std::vector<PathPiece> pieces_;  // Neighbouring characters are joined into one piece.
 };
 
 }  // namespace gctail::tail

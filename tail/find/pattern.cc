@@ -1,5 +1,7 @@
 #include "tail/find/pattern.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <optional>
@@ -7,27 +9,22 @@
 #include <tuple>
 
 #include "base/files.h"
+#include "tail/find/default_jvm_name.h"
 #include "tail/find/family.h"
 #include "tail/find/family_name.h"
-#include "tail/find/stem.h"
-#include "tail/text.h"
 
 namespace gctail::tail {
 namespace {
 
 using Captures = std::map<std::string, std::string>;
 
-// Liberty's verbosegc.001.log and verbosegc.002.log are one ring, also where a plain * found them.
+// Liberty's verbosegc.001.log and verbosegc.002.log are one ring, even if a plain * found them.
 void fold_liberty_ring(std::string& name) {
-  constexpr std::string_view kShape = ".999.log";
-  if (!name.starts_with("verbosegc") || name.size() < kShape.size()) return;
-  const std::size_t at = name.size() - kShape.size();
-  std::string_view end = std::string_view(name).substr(at);
-  if (skip_shape(end, kShape) && name[at + 1] == '0') name.replace(at + 1, 3, "%seq");
+  if (fnmatch("verbosegc*.0[0-9][0-9].log", name.c_str(), 0) == 0) name.replace(name.rfind('.') - 3, 3, "%seq");
 }
 
-// It goes by the name alone. Were it to ask which files exist, an archive would become a family of its own, and be
-// counted again, in the moment between the JVM's rename and its create.
+// Only the name decides. If this asked which files exist, then in the moment between the JVM's rename and its create
+// an archive would become a family of its own, and be counted again.
 std::optional<Match> family_of(const NamePattern& pattern, std::string_view name) {
   const std::vector<std::string_view> bases = possible_bases(name);
   for (const std::string_view base : bases) {
@@ -40,7 +37,7 @@ std::optional<Match> family_of(const NamePattern& pattern, std::string_view name
       *text = is_shortened ? std::string(family) : text->substr(0, text->size() - suffix);
     }
     if (match->pinned == 0) fold_liberty_ring(match->with_sequence);
-    return Match{.family_path = match->with_sequence, .captures = match->captures, .stem = stem_of(match->without_run)};
+    return Match{match->with_sequence, match->captures, default_jvm_name(match->without_run)};
   }
   return std::nullopt;
 }
@@ -121,7 +118,7 @@ class Pattern::Walk {
 
   const std::vector<NamePattern>& components_;
   std::size_t limit_;
-  std::map<std::string, Match> families_;  // by real path
+  std::map<std::string, Match> families_;  // The key is the real path.
   std::set<std::string> watch_dirs_;
   Expansion result_;
 };
@@ -137,11 +134,11 @@ Pattern::Pattern(std::string_view text) {
 bool Pattern::is_literal() const { return std::ranges::all_of(components_, &NamePattern::is_literal); }
 
 Match Pattern::literal() const {
-  Match match{.stem = stem_of(components_.back().literal())};
+  Match match{.default_jvm_name = default_jvm_name(components_.back().literal())};
   for (const NamePattern& component : components_) match.family_path += component.literal() + "/";
   match.family_path.pop_back();
   const Listing listing = Family(match.family_path).list();
-  for (const Member& member : listing.members) match.modified = std::max(match.modified, member.info.modified);
+  for (const auto& member : listing.members) match.modified = std::max(match.modified, member.info.modified);
   return match;
 }
 
@@ -149,15 +146,6 @@ Pattern::Expansion Pattern::expand(std::size_t limit) const {
   Walk walk(components_, limit);
   walk.descend("", 0, {});
   return walk.finish();
-}
-
-std::string escaped(std::string_view text) {
-  std::string pattern;
-  for (const char c : text) {
-    if (std::string_view("*?[{%\\").find(c) != std::string_view::npos) pattern += '\\';
-    pattern += c;
-  }
-  return pattern;
 }
 
 }  // namespace gctail::tail

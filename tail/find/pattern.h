@@ -1,8 +1,5 @@
-// Finds the families that a path or a glob names.
-//
-// What the user typed may hold, in any component: * ? and [..]; {label} captures, which match like *, shortest first;
-// HotSpot's %p %t %hn; and OpenJ9's %pid %uid %tick %job %jobid %asid %Y %y %m %d %H %M %S, with %seq or # in the
-// file's name. A backslash makes the next character literal.
+// Finds the logs that a path or a glob names. A log is a family of files, so gc.log* over gc.log, gc.log.0 and
+// gc.log.1.gz gives one match. base/path_grammar.h says what a path may hold.
 #pragma once
 
 #include <map>
@@ -16,10 +13,10 @@
 namespace gctail::tail {
 
 struct Match {
-  std::string family_path;  // what to hand to a Follower: archives are folded into their family
+  std::string family_path;  // This is what a Follower takes.
   std::map<std::string, std::string> captures;
-  std::string stem;       // a default name for the JVM, stable across runs
-  WallTime modified = 0;  // of its newest file
+  std::string default_jvm_name;
+  WallTime modified = 0;  // The last write to any file of the family.
 };
 
 class Pattern {
@@ -27,28 +24,25 @@ class Pattern {
   static constexpr std::size_t kMaxWatchDirs = 8192;
 
   struct Expansion {
-    std::vector<Match> matches;           // oldest first
-    bool truncated = false;               // older ones were left out
-    std::vector<std::string> watch_dirs;  // existing directories in which a new match, or a way to one, could appear
-    std::string problem;                  // the first directory that could not be listed, and why
+    std::vector<Match> matches;           // The oldest comes first.
+    bool truncated = false;               // Older matches were left out.
+    std::vector<std::string> watch_dirs;  // A new match, or a folder that leads to one, could appear in these.
+    std::string problem;                  // Names the first directory that could not be listed, and the cause.
   };
 
   explicit Pattern(std::string_view text);
 
-  // Does it name exactly one family? %seq and # alone count as literal.
+  // Returns true if it names exactly one family, as a path with no token but %seq or # does.
   bool is_literal() const;
-  // For is_literal(); works whether or not the family exists.
+  // Returns the family of a literal pattern, whether or not it exists.
   Match literal() const;
-  // The newest `limit` families. Memory is bounded by `limit`, however many files there are.
+  // Returns the newest `limit` families. Memory is bounded by `limit`, however many files there are.
   Expansion expand(std::size_t limit) const;
 
  private:
   class Walk;
 
-  std::vector<NamePattern> components_;  // never empty
+  std::vector<NamePattern> components_;  // There is at least one.
 };
-
-// A pattern that matches `text` alone.
-std::string escaped(std::string_view text);
 
 }  // namespace gctail::tail

@@ -1,3 +1,4 @@
+#include "agent/discovery/naming.h"
 #include "agent/fleet_fixture.h"
 
 namespace gctail {
@@ -127,7 +128,7 @@ TEST_F(Discovery, ARunTakenForFinishedLosesNothingWhenItGoesOn) {
 TEST_F(Discovery, ManyDeadRunsAreOneSeriesAndNoPauses) {
   config.sources = {{.path = path("gc-%p.log")}};
   config.limits.max_sources = 8;
-  for (int pid = 1000; pid < 3000; ++pid) run_jvm("gc-" + std::to_string(pid) + ".log", 1);
+  for (int pid = 1000; pid < 3000; ++pid) run_jvm(fmt::format("gc-{}.log", pid), 1);
   start();
   run_jvm("gc-5000.log", 2);
   step();
@@ -138,23 +139,41 @@ TEST_F(Discovery, ManyDeadRunsAreOneSeriesAndNoPauses) {
 TEST_F(Discovery, FromStartCountsEveryDeadRun) {
   config.sources = {{.path = path("gc-%p.log")}};
   config.from_start = true;
-  for (int pid = 1000; pid < 1200; ++pid) run_jvm("gc-" + std::to_string(pid) + ".log", 1);
+  for (int pid = 1000; pid < 1200; ++pid) run_jvm(fmt::format("gc-{}.log", pid), 1);
   start();
   EXPECT_TRUE(fleet->is_ready());
   EXPECT_EQ(pauses(), (Counts{{"gc", 200}}));
   EXPECT_EQ(only_jvm().totals().restarts, 199);
 }
 
-TEST_F(Discovery, ADeletedLogExpiresUnlessItWasNamed) {
+TEST_F(Discovery, ADeletedLogExpiresAfterItsGraceUnlessItWasNamed) {
   config.sources = {{.path = path("{jvm}/gc.log")}, {.path = path("named.log")}};
-  config.discovery.deleted_grace = 0s;
   run_jvm("a/gc.log", 1);
   run_jvm("named.log", 1);
   start();
   std::filesystem::remove_all(path("a"));
   std::filesystem::remove(path("named.log"));
   step();
+  clock.advance(config.discovery.deleted_grace.count() - 1);
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"a", 0}, {"named", 0}}));
+  clock.advance(1);
+  step();
   EXPECT_EQ(pauses(), (Counts{{"named", 0}}));
+}
+
+TEST_F(Discovery, ALogThatReturnsWithinItsGraceKeepsItsCountsAndGetsANewGrace) {
+  config.sources = {{.path = path("{jvm}/gc.log")}};
+  start();
+  for (int run = 1; run <= 2; ++run) {
+    run_jvm("a/gc.log", 2);
+    step();
+    std::filesystem::remove_all(path("a"));
+    step();
+    clock.advance(config.discovery.deleted_grace.count() - 1);
+    step();
+    EXPECT_EQ(pauses(), (Counts{{"a", 2 * run}}));
+  }
 }
 
 TEST_F(Discovery, AnIdleLogExpiresAndComesBackWithNothingCountedTwice) {
@@ -163,10 +182,14 @@ TEST_F(Discovery, AnIdleLogExpiresAndComesBackWithNothingCountedTwice) {
   start();
   run_jvm("a.log", 3);
   step();
-  shift_last_write("a.log", -2h);
+  clock.advance(info_of(path("a.log"))->modified + config.discovery.idle_timeout.count() - 1 - clock.wall());
+  step();
+  EXPECT_EQ(pauses(), (Counts{{"a", 3}}));
+  clock.advance(1);
   step();
   EXPECT_EQ(pauses(), Counts{});
   append("a.log", young_pauses(3, 1));
+  shift_last_write("a.log", 1h);
   step();
   EXPECT_EQ(pauses(), (Counts{{"a", 1}}));
 }

@@ -1,6 +1,7 @@
-// A fleet over a temporary folder, stepped by hand.
+// A fleet over a temporary folder. Nothing is read, and no time passes, until a test says so.
 #pragma once
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cstdlib>
@@ -12,20 +13,37 @@
 
 #include "agent/checkpoint/format.h"
 #include "agent/fleet/fleet.h"
-#include "base/clock.h"
+#include "support/stepped_clock.h"
 
 namespace gctail {
 
 inline constexpr const char* kG1Banner = "[0.004s][info][gc] Using G1\n";
 
-// Young pauses of 2 ms each, with the ids `first` to `first + count - 1`.
+inline constexpr const char* kPauseStart =
+    "[9.000s][info][gc,start] GC(1) Pause Young (Normal) (G1 Evacuation Pause)\n";
+
+// The parser holds this Full GC back, because it may turn out to have run inside a young pause with the id 1.
+inline constexpr const char* kHeldFullGc =
+    "[0.004s][info][gc] Using Serial\n"
+    "[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 24M->4M(64M) 2.000ms\n"
+    "[2.000s][info][gc] GC(2) Pause Full (Allocation Failure) 60M->9M(64M) 20.000ms\n";
+
+// Returns young pauses of 2 ms each, with the ids `first` to `first + count - 1`.
 inline std::string young_pauses(int first, int count) {
   std::string text;
   for (int id = first; id < first + count; ++id) {
-    text += "[" + std::to_string(id + 1) + ".000s][info][gc] GC(" + std::to_string(id) +
-            ") Pause Young (Normal) (G1 Evacuation Pause) 24M->4M(64M) 2.000ms\n";
+    text += fmt::format("[{}.000s][info][gc] GC({}) Pause Young (Normal) (G1 Evacuation Pause) 24M->4M(64M) 2.000ms\n",
+                        id + 1, id);
   }
   return text;
+}
+
+// Returns a safepoint of 1,000 ns at this second of uptime.
+inline std::string safepoint_line(int second, const std::string& operation) {
+  return fmt::format(
+      "[{}.000s][info][safepoint] Safepoint \"{}\", Time since last: 5 ns, Reaching safepoint: 100 ns, "
+      "At safepoint: 900 ns, Total: 1000 ns\n",
+      second, operation);
 }
 
 class FolderTest : public testing::Test {
@@ -56,7 +74,7 @@ class FleetFixture : public FolderTest {
   using Counts = std::map<std::string, std::int64_t>;
 
   void start() {
-    fleet.emplace(config, FleetRecord{});
+    fleet.emplace(config, FleetRecord{}, clock);
     step();
   }
 
@@ -66,31 +84,35 @@ class FleetFixture : public FolderTest {
     return checkpoint;
   }
 
-  void restore(const std::string& checkpoint) { fleet.emplace(config, checkpoint::decode(checkpoint)); }
+  void restore(const std::string& checkpoint) { fleet.emplace(config, checkpoint::decode(checkpoint), clock); }
+
+  // Reads all that there is, and leaves with the parsers what they hold back.
+  void look() {
+    fleet->on_inotify();
+    fleet->look_everywhere();
+    while (fleet->work(kSecond)) {
+    }
+    fleet->on_timer();
+  }
 
   void step() {
-    // A second look sees what the first one's reading or expiry changed.
-    for (int look = 0; look < 2; ++look) {
-      fleet->on_inotify();
-      fleet->look_everywhere();
-      while (fleet->work(kSecond)) {
-      }
-      fleet->on_timer();
-    }
+    look();
+    look();  // This sees what the first look's reading or expiry has changed.
     fleet->flush();
   }
 
-  // Young pauses by `jvm` label.
+  // Returns the young pauses for each `jvm` label.
   Counts pauses() {
     Counts counts;
-    for (const Jvm* jvm : fleet->exported_jvms(system_clock().steady())) {
-      counts[jvm->labels().at("jvm")] = jvm->totals().pauses[PauseKind::young].count();
+    for (const Jvm* jvm : fleet->exported_jvms(clock.steady())) {
+      counts[jvm->name()] = jvm->totals().pauses[PauseKind::young].count();
     }
     return counts;
   }
 
-  const Jvm& only_jvm() { return *fleet->exported_jvms(system_clock().steady()).at(0); }
+  const Jvm& only_jvm() { return *fleet->exported_jvms(clock.steady()).at(0); }
 
+  test::SteppedClock clock;
   config::Config config;
   std::optional<Fleet> fleet;
 };

@@ -1,5 +1,4 @@
 #include "agent/fleet_fixture.h"
-#include "base/clock.h"
 
 namespace gctail {
 namespace {
@@ -8,12 +7,13 @@ class OneLog : public FleetFixture {
  protected:
   OneLog() { config.sources = {{.path = path("logs/gc.log")}}; }
 
-  Nanos pause_in_progress(Nanos after) {
-    return only_jvm().view(system_clock().steady() + after).source.pause_in_progress;
+  // Lets the time pass, and returns how long the JVM then seems to have been in a pause.
+  Nanos pause_in_progress_after(Nanos time) {
+    clock.advance(time);
+    step();
+    return only_jvm().view(clock.steady()).source.pause_in_progress;
   }
 };
-
-constexpr const char* kPauseStart = "[9.000s][info][gc,start] GC(1) Pause Young (Normal) (G1 Evacuation Pause)\n";
 
 TEST_F(OneLog, HasSeriesBeforeItExistsAndIsThenCountedWhole) {
   start();
@@ -43,7 +43,7 @@ TEST_F(OneLog, SilentInotifyIsNoticedAndLosesNothing) {
   start();
   for (int id = 0; id < 4; ++id) {
     append("logs/gc.log", young_pauses(id, 1));
-    fleet->on_timer();  // on_inotify() is never called, as if the filesystem raised no events
+    fleet->on_timer();  // on_inotify() is never called, as if the filesystem raised no events.
     fleet->work(kSecond);
   }
   EXPECT_EQ(pauses(), (Counts{{"gc", 4}}));
@@ -52,7 +52,7 @@ TEST_F(OneLog, SilentInotifyIsNoticedAndLosesNothing) {
 
 TEST_F(OneLog, IsNotReadyUntilItsHistoryIsRead) {
   append("logs/gc.log", kG1Banner + young_pauses(0, 3));
-  fleet.emplace(config, FleetRecord{});
+  fleet.emplace(config, FleetRecord{}, clock);
   EXPECT_FALSE(fleet->is_ready());
   step();
   EXPECT_TRUE(fleet->is_ready());
@@ -60,15 +60,24 @@ TEST_F(OneLog, IsNotReadyUntilItsHistoryIsRead) {
   EXPECT_EQ(only_jvm().totals().run.identity.collector, Collector::g1);
 }
 
-TEST_F(OneLog, AnOpenPauseAgesUntilItEndsOrPassesTheLimit) {
+TEST_F(OneLog, AnOpenPauseAgesUntilItPassesTheLimit) {
   start();
   append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
   step();
-  EXPECT_GE(pause_in_progress(7 * kSecond), 7 * kSecond);
-  EXPECT_EQ(pause_in_progress(config.metrics.pause_in_progress_limit.count() + kSecond), 0);
+  EXPECT_EQ(pause_in_progress_after(7 * kSecond), 7 * kSecond);
+  const Nanos limit = config.metrics.pause_in_progress_limit.count();
+  EXPECT_EQ(pause_in_progress_after(limit - 7 * kSecond), limit);
+  EXPECT_EQ(pause_in_progress_after(1), 0);
+}
+
+TEST_F(OneLog, AnOpenPauseStopsAgeingWhenItEnds) {
+  start();
+  append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
+  step();
+  EXPECT_EQ(pause_in_progress_after(7 * kSecond), 7 * kSecond);
   append("logs/gc.log", "[9.002s][info][gc] GC(1) Pause Young (Normal) (G1 Evacuation Pause) 24M->4M(64M) 2.000ms\n");
   step();
-  EXPECT_EQ(pause_in_progress(7 * kSecond), 0);
+  EXPECT_EQ(pause_in_progress_after(7 * kSecond), 0);
 }
 
 TEST_F(OneLog, IsDownAndNotFrozenOnceOnlyArchivesRemain) {
@@ -77,19 +86,19 @@ TEST_F(OneLog, IsDownAndNotFrozenOnceOnlyArchivesRemain) {
   start();
   append("logs/gc.log", young_pauses(0, 1) + kPauseStart);
   step();
-  EXPECT_GT(pause_in_progress(kSecond), 0);
+  EXPECT_EQ(pause_in_progress_after(kSecond), kSecond);
   shift_last_write("logs/gc.log", std::chrono::seconds(-30));
-  append("logs/gc.log", "");  // to inotify, setting the time is a write that no close has followed
+  append("logs/gc.log", "");  // inotify takes the setting of the time for a write, so this adds a close.
   std::filesystem::remove(path("logs/gc.log"));
   step();
   EXPECT_FALSE(only_jvm().view(0).source.up);
-  EXPECT_EQ(pause_in_progress(kSecond), 0);
+  EXPECT_EQ(pause_in_progress_after(kSecond), 0);
 }
 
 TEST_F(OneLog, AnOpenPauseInAnOldLogIsIgnored) {
   append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
   start();
-  EXPECT_EQ(pause_in_progress(7 * kSecond), 0);
+  EXPECT_EQ(pause_in_progress_after(7 * kSecond), 0);
 }
 
 TEST_F(OneLog, AnOpenPauseOutlivesARestartOfTheAgent) {
@@ -98,20 +107,27 @@ TEST_F(OneLog, AnOpenPauseOutlivesARestartOfTheAgent) {
   step();
   restore(kill());
   step();
-  EXPECT_GE(pause_in_progress(7 * kSecond), 7 * kSecond);
+  EXPECT_EQ(pause_in_progress_after(7 * kSecond), 7 * kSecond);
 }
 
-TEST_F(OneLog, ASecondLogSuppliesTheSafepointsOnce) {
-  config.sources[0].safepoint_path = path("logs/safepoint.log");
+TEST_F(OneLog, SettingTheSystemsTimeDoesNotAgeAPause) {
   start();
-  const std::string safepoint =
-      "[2.000s][info][safepoint] Safepoint \"ThreadDump\", Time since last: 5 ns, Reaching safepoint: 100 ns, "
-      "At safepoint: 900 ns, Total: 1000 ns\n";
-  append("logs/gc.log", kG1Banner + young_pauses(0, 1) + safepoint);
-  append("logs/safepoint.log", safepoint);
+  append("logs/gc.log", kG1Banner + young_pauses(0, 1) + kPauseStart);
   step();
-  EXPECT_EQ(only_jvm().totals().other_safepoint_time, 1000);
-  EXPECT_EQ(only_jvm().totals().restarts, 0);
+  clock.jump(300 * kSecond);
+  EXPECT_EQ(pause_in_progress_after(kSecond), kSecond);
+}
+
+TEST_F(OneLog, APauseThatTheParserHoldsBackIsCountedAfterAQuarterSecondOfQuiet) {
+  start();
+  append("logs/gc.log", kHeldFullGc);
+  look();
+  clock.advance(250 * kMillisecond - 1);
+  look();
+  EXPECT_EQ(only_jvm().totals().pauses[PauseKind::full].count(), 0);
+  clock.advance(1);
+  look();
+  EXPECT_EQ(only_jvm().totals().pauses[PauseKind::full].count(), 1);
 }
 
 TEST_F(OneLog, AReloadKeepsTheCountsUnderNewLabels) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tail/find/stem.h"
+#include "tail/find/default_jvm_name.h"
 #include "tail/support.h"
 
 namespace gctail::tail {
@@ -121,11 +121,11 @@ TEST(Pattern, KeepsTheNewestOfThousandsOfDeadFiles) {
   EXPECT_TRUE(expansion.truncated);
   EXPECT_EQ(expansion.matches[0].family_path, scratch.path("gc-2.log"));
   EXPECT_EQ(expansion.matches[1].modified, 2999 * kSecond);
-  EXPECT_EQ(expansion.matches[1].stem, "gc");
+  EXPECT_EQ(expansion.matches[1].default_jvm_name, "gc");
 }
 
-TEST(Stem, IsTheSameFromRunToRun) {
-  for (const auto& [name, stem] :
+TEST(DefaultJvmName, IsTheSameFromRunToRun) {
+  for (const auto& [name, expected] :
        std::vector<std::pair<std::string, std::string>>{{"gc.log", "gc"},
                                                         {"kafkaServer-gc.log", "kafkaServer-gc"},
                                                         {"gc-7578-2026-12-25_10-44-47.log", "gc"},
@@ -140,7 +140,7 @@ TEST(Stem, IsTheSameFromRunToRun) {
                                                         {"gc-rm.log-202612251030", "gc-rm"},
                                                         {"hbase-master-node1.gc", "hbase-master-node1"},
                                                         {"12345.log", "gc"}}) {
-    EXPECT_EQ(stem_of(name), stem);
+    EXPECT_EQ(default_jvm_name(name), expected);
   }
 }
 

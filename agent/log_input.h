@@ -14,9 +14,9 @@ namespace gctail {
 inline constexpr std::string_view kStandardInput = "-";
 
 // The methods are those of tail::Follower.
-class Input {
+class LogInput {
  public:
-  virtual ~Input() = default;
+  virtual ~LogInput() = default;
 
   virtual bool poll(std::size_t budget, tail::FollowSink& sink) = 0;
   virtual std::string_view unfinished_line(std::size_t stream) const = 0;
@@ -27,8 +27,8 @@ class Input {
   virtual std::optional<tail::FollowerState> save() const { return std::nullopt; }
 };
 
-// Resumes at `position` where there is one.
-std::unique_ptr<Input> open_input(const std::string& family, const std::optional<tail::FollowerState>& position,
-                                  tail::Start start, std::size_t max_line_bytes);
+// Resumes at `position` if there is one, and otherwise begins as `start` says.
+std::unique_ptr<LogInput> open_input(const std::string& family, const std::optional<tail::FollowerState>& position,
+                                     tail::Start start, const tail::FollowOptions& options);
 
 }  // namespace gctail

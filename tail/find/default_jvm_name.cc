@@ -1,9 +1,9 @@
-#include "tail/find/stem.h"
+#include "tail/find/default_jvm_name.h"
 
 #include <algorithm>
 #include <vector>
 
-#include "tail/text.h"
+#include "base/cursor.h"
 
 namespace gctail::tail {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kSeparators = "-_.";
 constexpr std::string_view kExtensions[] = {".log", ".txt", ".xml", ".out"};
 
-// Each with the separator before it.
+// Each word keeps the separator before it.
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   while (!name.empty()) {
@@ -26,17 +26,17 @@ std::string_view bare(std::string_view word) {
 }
 
 bool is_numeric(std::string_view word) {
-  word = bare(word);
-  skip(word, "pid");
-  return !word.empty() && is_digit(word[0]) && word.find_first_not_of("0123456789T:Z") == std::string_view::npos;
+  Cursor cursor(bare(word));
+  cursor.eat("pid");
+  return is_digit(cursor.peek()) && cursor.rest().find_first_not_of("0123456789T:Z") == std::string_view::npos;
 }
 
 }  // namespace
 
-std::string stem_of(std::string_view file_name) {
+std::string default_jvm_name(std::string_view file_name) {
   std::vector<std::string> words = words_of(file_name);
   if (words.size() > 1 && words.back() == ".gc") words.pop_back();
-  std::string stem;
+  std::string name;
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::string word = words[i];
     const bool has_numeric_neighbour =
@@ -48,9 +48,9 @@ std::string stem_of(std::string_view file_name) {
         word.erase(at, token.size());
       }
     }
-    if (!bare(word).empty()) stem += stem.empty() ? bare(word) : word;
+    if (!bare(word).empty()) name += name.empty() ? bare(word) : word;
   }
-  return stem.empty() ? "gc" : stem;
+  return name.empty() ? "gc" : name;
 }
 
 }  // namespace gctail::tail

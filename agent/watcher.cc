@@ -1,8 +1,7 @@
-#include "agent/fleet/watcher.h"
+#include "agent/watcher.h"
 
 #include <sys/inotify.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -18,8 +17,6 @@ constexpr std::uint32_t kSelfEvents = IN_ATTRIB | IN_CLOSE_WRITE | IN_DELETE_SEL
 constexpr std::uint32_t kFolderEvents = kSelfEvents | IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR;
 constexpr std::uint32_t kFileEvents = kSelfEvents | IN_MODIFY;
 
-bool contains(const std::vector<int>& watches, int watch) { return std::ranges::find(watches, watch) != watches.end(); }
-
 }  // namespace
 
 Watcher::Watcher(bool enabled) : inotify_(enabled ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1) {
@@ -34,18 +31,16 @@ bool Watcher::replace(Listener& listener, const std::vector<std::string>& paths)
   listener.awaits_a_path_ = false;
   if (!inotify_) return false;
 
-  const std::vector<int> earlier = std::exchange(listener.watches_, {});
+  const std::set<int> earlier = std::exchange(listener.watches_, {});
   bool added = false;
   for (const std::string& path : paths) {
     const int watch = add_watch(listener, path);
-    if (watch < 0 || contains(listener.watches_, watch)) continue;
-    listener.watches_.push_back(watch);
-    if (contains(earlier, watch)) continue;
+    if (watch < 0 || !listener.watches_.insert(watch).second || earlier.contains(watch)) continue;
     listeners_[watch].push_back(&listener);
     added = true;
   }
   for (const int watch : earlier) {
-    if (contains(listener.watches_, watch)) continue;
+    if (listener.watches_.contains(watch)) continue;
     std::erase(listeners_[watch], &listener);
     if (!listeners_[watch].empty()) continue;
     listeners_.erase(watch);
@@ -67,8 +62,7 @@ int Watcher::add_watch(Listener& listener, const std::string& path) {
   }
   listener.fully_watched_ = false;
   if (!std::exchange(reported_failure_, true)) {
-    const std::string cause =
-        errno == ENOSPC ? "fs.inotify.max_user_watches is used up" : std::string(std::strerror(errno));
+    const char* cause = errno == ENOSPC ? "fs.inotify.max_user_watches is used up" : std::strerror(errno);
     log::warn("cannot add an inotify watch; polling instead", {{"path", path}, {"cause", cause}});
   }
   return -1;
@@ -76,7 +70,7 @@ int Watcher::add_watch(Listener& listener, const std::string& path) {
 
 void Watcher::dispatch() {
   alignas(inotify_event) std::array<char, 16384> buffer;
-  // Bounded, so that a storm of events cannot hold the loop; the rest stays queued.
+  // The reads are limited so that a storm of events cannot hold up the agent. The rest stays queued.
   for (int reads = 0; reads < 16; ++reads) {
     const std::int64_t size = inotify_.read(buffer);
     for (std::int64_t at = 0; at < size;) {

@@ -1,10 +1,11 @@
-// inotify, as a hint that something may have changed. The files hold the truth, and a timer looks at them as well.
+// Passes on inotify's events. An event is only a hint that a file may have changed, and a timer looks at it as well.
 //
 // Folders are watched for their entries and files for writes. Watching a folder for writes would wake the agent for
 // every line of every other log in it.
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -20,7 +21,7 @@ enum class Change : std::uint8_t { written, closed_by_writer, entries };
 
 class Watcher {
  public:
-  // Is told of changes from its first watch() until it is destroyed.
+  // A listener is told of changes from its first watch() until it is destroyed.
   class Listener {
    public:
     explicit Listener(Watcher& watcher) : watcher_(watcher) {}
@@ -28,13 +29,13 @@ class Watcher {
     Listener& operator=(const Listener&) = delete;
     virtual ~Listener() { watcher_.replace(*this, {}); }
 
-    // Whether an entry of a watched folder may matter.
+    // Returns true if this entry of a watched folder may matter.
     virtual bool concerns(std::string_view name) const = 0;
-    // Must not add or remove watches.
+    // This must not add or remove watches.
     virtual void on_change(Change change) = 0;
 
-    // Replaces the watched paths; for one that is missing, the nearest folder above it is watched. True where a watch
-    // is new, so that a change may have slipped in before it.
+    // Replaces the watched paths. If one is missing, the nearest folder above it is watched. Returns true if a watch
+    // is new; the caller should then look again, since a change may have come just before the watch.
     bool watch(const std::vector<std::string>& paths) { return watcher_.replace(*this, paths); }
     bool is_watched() const { return fully_watched_; }
 
@@ -42,15 +43,15 @@ class Watcher {
     friend Watcher;
 
     Watcher& watcher_;
-    std::vector<int> watches_;
+    std::set<int> watches_;
     bool fully_watched_ = true;
     bool awaits_a_path_ = false;
   };
 
-  // Where inotify cannot be had, it says so and watches nothing.
+  // If inotify is not available, the watcher logs a warning and watches nothing.
   explicit Watcher(bool enabled);
 
-  // Readable when dispatch() has work; negative without inotify.
+  // The descriptor is readable when dispatch() has work, and negative without inotify.
   int descriptor() const { return inotify_.number(); }
   void dispatch();
 

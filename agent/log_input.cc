@@ -1,20 +1,19 @@
-#include "agent/fleet/input.h"
+#include "agent/log_input.h"
 
 #include <poll.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <cstring>
+#include <utility>
 
-#include "base/clock.h"
 #include "base/files.h"
 #include "tail/frame/framer.h"
 
 namespace gctail {
 namespace {
 
-class FileInput final : public Input {
+class FileInput final : public LogInput {
  public:
   explicit FileInput(tail::Follower follower) : follower_(std::move(follower)) {}
 
@@ -35,10 +34,11 @@ class FileInput final : public Input {
   tail::Follower follower_;
 };
 
-// Everything on standard input is counted: a pipe has no history.
-class StandardInput final : public Input {
+// Everything on standard input is counted, because a pipe has no history.
+class StandardInput final : public LogInput {
  public:
-  explicit StandardInput(std::size_t max_line_bytes) : framer_(max_line_bytes) {}
+  explicit StandardInput(const tail::FollowOptions& options)
+      : clock_(*options.clock), framer_(options.max_line_bytes) {}
 
   bool poll(std::size_t /*budget*/, tail::FollowSink& sink) override {
     pollfd request{.fd = STDIN_FILENO, .events = POLLIN};
@@ -46,9 +46,9 @@ class StandardInput final : public Input {
     std::array<char, 16384> buffer;
     const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
     if (size < 0 && (errno == EAGAIN || errno == EINTR)) return false;
-    const std::string cause = size < 0 ? "cannot read standard input: " + std::string(std::strerror(errno)) : "";
+    if (size <= 0) status_.problem = size < 0 ? describe_errno("read", "standard input") : "standard input has ended";
 
-    status_.modified = system_clock().wall();
+    status_.modified = clock_.wall();
     sink.on_origin({.written_by = *status_.modified});
     if (size > 0) {
       framer_.feed({buffer.data(), static_cast<std::size_t>(size)}, sink);
@@ -56,7 +56,6 @@ class StandardInput final : public Input {
     }
     framer_.finish(sink);
     status_.readable = false;
-    status_.problem = cause.empty() ? "standard input has ended" : cause;
     return false;
   }
 
@@ -64,16 +63,16 @@ class StandardInput final : public Input {
   const tail::FollowStatus& status() const override { return status_; }
 
  private:
+  const Clock& clock_;
   tail::Framer framer_;
   tail::FollowStatus status_{.readable = true, .exists = true, .has_live_file = true, .files = {"standard input"}};
 };
 
 }  // namespace
 
-std::unique_ptr<Input> open_input(const std::string& family, const std::optional<tail::FollowerState>& position,
-                                  tail::Start start, std::size_t max_line_bytes) {
-  if (family == kStandardInput) return std::make_unique<StandardInput>(max_line_bytes);
-  const tail::FollowOptions options{.max_line_bytes = max_line_bytes};
+std::unique_ptr<LogInput> open_input(const std::string& family, const std::optional<tail::FollowerState>& position,
+                                     tail::Start start, const tail::FollowOptions& options) {
+  if (family == kStandardInput) return std::make_unique<StandardInput>(options);
   return std::make_unique<FileInput>(position ? tail::Follower(family, *position, options)
                                               : tail::Follower(family, start, options));
 }

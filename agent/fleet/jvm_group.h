@@ -1,0 +1,65 @@
+// The JVMs of one source. It gives each log that is admitted to a JVM, and drops the JVMs whose logs are gone.
+//
+// Logs that give the same labels are runs of one JVM if they follow each other, and separate JVMs (`app`, `app-2`) if
+// they overlap. A log that is taken for finished lies dormant with its position, so a wrong guess loses nothing.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "agent/discovery/admission.h"
+#include "agent/fleet/jvm.h"
+
+namespace gctail {
+
+// Orphans are JVMs from the checkpoint or from the last configuration that no group has taken yet.
+using Jvms = std::vector<std::unique_ptr<Jvm>>;
+
+class JvmGroup {
+ public:
+  JvmGroup(FleetRegistry& registry, config::Source settings, std::unique_ptr<LogFinder> finder,
+           const std::vector<SourceRecord>& known);
+
+  // Takes the orphans that this source had found. Returns true if the buckets of their counts changed.
+  bool adopt(Jvms& orphans);
+  void release(Jvms& orphans);
+  // Looks for new logs. It also takes each orphan that was reading one of them, or has the labels of one.
+  void scan(Jvms& orphans);
+  void expire(Nanos now);
+
+  const std::string& path() const { return finder_->path(); }
+  const SourceRecord& record() const { return admission_.record(); }
+  const Jvms& jvms() const { return jvms_; }
+  // Says why the last scan found nothing, or not everything.
+  const std::string& problem() const { return problem_; }
+  bool is_one_log() const { return finder_->scope() == SourceScope::one_log; }
+  bool is_named() const { return finder_->scope() != SourceScope::open_glob; }
+  bool wants_scan() const { return finder_->has_news() || left_logs_waiting_; }
+  // Returns true if no scan can find more.
+  bool is_settled() const { return is_one_log() && !jvms_.empty() && settings_.safepoint_path.empty(); }
+  // Returns true while logs from before the agent's start still wait to be opened.
+  bool has_backlog() const { return has_backlog_; }
+  // Returns true if a JVM's queue of runs was full, so that the next scan has more to admit.
+  bool left_logs_waiting() const { return left_logs_waiting_; }
+  bool reached_limit() const { return reached_limit_; }
+
+ private:
+  void adopt_reader_of(const tail::Match& match, Jvms& orphans);
+  bool may_displace(const Labels& labels) const;
+  void admit(const tail::Match& match, Candidate candidate, Jvms& orphans);
+  Jvm* find_vacancy(const Labels& labels, Nanos born, bool had_been_closed) const;
+  Jvm* add_jvm(JvmOrigin origin, Jvms& orphans);
+
+  FleetRegistry& registry_;
+  config::Source settings_;
+  std::unique_ptr<LogFinder> finder_;
+  Admission admission_;
+  bool has_backlog_ = true;
+  bool left_logs_waiting_ = false;
+  bool reached_limit_ = false;
+  std::string problem_;
+  Jvms jvms_;
+};
+
+}  // namespace gctail

@@ -1,0 +1,112 @@
+// What discovery and the JVMs of one agent share: which labels and logs are taken, and whose turn it is to read.
+//
+// It also knows whether the checkpoint is out of date. If it missed a change, a counter that had been scraped would
+// come back lower after a crash. So all that is saved is either private here or wrapped in Checkpointed.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "agent/checkpoint/records.h"
+#include "agent/log_input.h"
+#include "agent/watcher.h"
+#include "config/config.h"
+#include "exporters/prometheus/exposition.h"
+
+namespace gctail {
+
+class Jvm;
+
+class FleetRegistry {
+ public:
+  FleetRegistry(config::Config config, const Clock& clock)
+      : config_(std::move(config)), clock_(clock), watcher_(config_.discovery.inotify) {}
+
+  const config::Config& config() const { return config_; }
+  void set_config(config::Config config) { config_ = std::move(config); }
+  const Clock& clock() const { return clock_; }
+  tail::FollowOptions follow_options() const {
+    return {.clock = &clock_, .max_line_bytes = config_.limits.max_line_bytes};
+  }
+  Watcher& watcher() { return watcher_; }
+  const Watcher& watcher() const { return watcher_; }
+
+  // Returns false if another JVM has these labels.
+  bool claim_labels(const Labels& labels) { return labels_.insert(labels).second; }
+  void release_labels(const Labels& labels) { labels_.erase(labels); }
+  std::size_t jvm_count() const { return labels_.size(); }
+
+  // The open logs by family. They are listed so that no log is read twice, whichever sources match it.
+  const std::multimap<std::string, const LogInput*>& open_logs() const { return open_; }
+  void add_open_log(const std::string& family, const LogInput& input) { open_.emplace(family, &input); }
+  void remove_open_log(const LogInput& input) {
+    std::erase_if(open_, [&](const auto& entry) { return entry.second == &input; });
+  }
+
+  // The closed logs by family. Each keeps its position, in case it grows again.
+  const std::map<std::string, DormantLog>& dormant_logs() const { return dormant_; }
+  void put_dormant(const DormantLog& log) {
+    dormant_[log.family] = log;
+    has_unsaved_changes_ = true;
+  }
+  void reassign_dormant(const std::string& family, const std::string& source) {
+    has_unsaved_changes_ |= std::exchange(dormant_.at(family).source, source) != source;
+  }
+  void forget_dormant(const std::string& family) { has_unsaved_changes_ |= dormant_.erase(family) > 0; }
+  void forget_dormant_if(auto is_obsolete) {
+    has_unsaved_changes_ |= std::erase_if(dormant_, [&](const auto& entry) { return is_obsolete(entry.second); }) > 0;
+  }
+
+  // The JVMs that have something to read take turns.
+  bool has_turns() const { return !turns_.empty(); }
+  void queue_turn(Jvm& jvm) { turns_.push_back(&jvm); }
+  void cancel_turn(Jvm& jvm) { std::erase(turns_, &jvm); }
+  Jvm& next_turn() {
+    Jvm& jvm = *turns_.front();
+    turns_.pop_front();
+    return jvm;
+  }
+
+  bool has_unsaved_changes() const { return has_unsaved_changes_; }
+  void mark_saved() { has_unsaved_changes_ = false; }
+
+ private:
+  template <class Value>
+  friend class Checkpointed;
+
+  config::Config config_;
+  const Clock& clock_;
+  Watcher watcher_;
+  std::set<Labels> labels_;
+  std::multimap<std::string, const LogInput*> open_;
+  std::map<std::string, DormantLog> dormant_;
+  std::deque<Jvm*> turns_;
+  bool has_unsaved_changes_ = true;
+};
+
+// A value that the checkpoint holds. To create, edit or destroy it makes the checkpoint out of date.
+template <class Value>
+class Checkpointed {
+ public:
+  Checkpointed(FleetRegistry& registry, Value value) : registry_(registry), value_(std::move(value)) { edit(); }
+  Checkpointed(const Checkpointed&) = delete;
+  Checkpointed& operator=(const Checkpointed&) = delete;
+  ~Checkpointed() { edit(); }
+
+  const Value& operator*() const { return value_; }
+  const Value* operator->() const { return &value_; }
+  // Do not keep the result beyond the current turn, after which a checkpoint may be written.
+  Value& edit() {
+    registry_.has_unsaved_changes_ = true;
+    return value_;
+  }
+
+ private:
+  FleetRegistry& registry_;
+  Value value_;
+};
+
+}  // namespace gctail
