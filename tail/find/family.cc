@@ -1,10 +1,10 @@
 #include "tail/find/family.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <tuple>
-
-#include "base/clock.h"
 
 namespace gctail::tail {
 namespace {
@@ -13,74 +13,72 @@ constexpr int kMaxListings = 4;
 constexpr WallTime kCoarsestFileClock = 2 * kSecond;
 constexpr std::size_t kSlotWidth = 3;
 
-bool has_role(const std::vector<Member>& members, Role role) {
-  return std::ranges::any_of(members, [role](const Member& member) { return member.place.role == role; });
+FileId id_of_file(const FamilyFile& file) { return file.info.id; }
+
+bool has_role(const std::vector<FamilyFile>& files, FileRole role) {
+  return std::ranges::any_of(files, [role](const FamilyFile& file) { return file.is(role); });
 }
 
-bool has_number(const std::vector<Member>& members, int number) {
-  return std::ranges::any_of(members, [number](const Member& member) { return member.place.number == number; });
+bool has_number(const std::vector<FamilyFile>& files, int number) {
+  return std::ranges::any_of(files, [number](const FamilyFile& file) { return file.place.number == number; });
 }
 
 // HotSpot counts up from 0 and OpenJ9 from 001. logrotate and Docker start at 1, and shift older files upwards.
-bool is_ring(const std::vector<Member>& members) {
-  return has_number(members, 0) || has_role(members, Role::slot) || has_role(members, Role::current);
+bool is_ring(const std::vector<FamilyFile>& files) {
+  return has_number(files, 0) || has_role(files, FileRole::slot) || has_role(files, FileRole::current);
 }
 
-// OpenJ9 appends .001 and up. HotSpot's ring is as wide only if it has a .000, and logrotate does not pad.
-void mark_slots(std::vector<Member>& members) {
-  const auto is_narrow = [](const Member& member) { return member.place.number && member.place.width < kSlotWidth; };
-  const auto is_padded = [](const Member& member) { return member.place.number && *member.place.number < 100; };
-  if (has_number(members, 0) || std::ranges::any_of(members, is_narrow) || std::ranges::none_of(members, is_padded)) {
+// Recognises OpenJ9's ring by its .001 and up. HotSpot's ring of three digits has a .000, and logrotate does not pad.
+void mark_slots(std::vector<FamilyFile>& files) {
+  const auto is_narrow = [](const FamilyFile& file) { return file.place.number && file.place.width < kSlotWidth; };
+  const auto is_padded = [](const FamilyFile& file) { return file.place.number && *file.place.number < 100; };
+  if (has_number(files, 0) || std::ranges::any_of(files, is_narrow) || std::ranges::none_of(files, is_padded)) {
     return;
   }
-  for (Member& member : members) {
-    if (member.place.number && !member.path.ends_with(".gz")) member.place.role = Role::slot;
+  for (FamilyFile& file : files) {
+    if (file.place.number && !file.path.ends_with(".gz")) file.place.role = FileRole::slot;
   }
 }
 
-// Links give one file several names; the most telling stays. A .gz is incomplete while its source exists.
-void drop_doubles(std::vector<Member>& members) {
-  std::ranges::sort(members, {}, &Member::path);
-  std::vector<Member> kept;
-  for (const Member& member : members) {
-    const bool is_unfinished =
-        member.path.ends_with(".gz") &&
-        std::ranges::binary_search(members, member.path.substr(0, member.path.size() - 3), {}, &Member::path);
-    if (!is_unfinished) kept.push_back(member);
-  }
-  const auto id_of = [](const Member& member) { return member.info.id; };
-  std::ranges::sort(kept, {}, [](const Member& member) {
-    return std::tuple(member.info.id.inode, member.info.id.born, member.place.role, std::string_view(member.path));
+// If links give one file several names, the one whose role comes first is kept. A .gz is left out while its source
+// exists, because it may be incomplete.
+void drop_doubles(std::vector<FamilyFile>& files) {
+  std::ranges::sort(files, {}, &FamilyFile::path);
+  std::vector<FamilyFile> kept;
+  std::ranges::copy_if(files, std::back_inserter(kept), [&files](const FamilyFile& file) {
+    const std::string source = file.path.substr(0, file.path.rfind('.'));
+    return !file.path.ends_with(".gz") || !std::ranges::binary_search(files, source, {}, &FamilyFile::path);
   });
-  kept.erase(std::ranges::unique(kept, {}, id_of).begin(), kept.end());
-  members = std::move(kept);
+  std::ranges::sort(kept, {}, [](const FamilyFile& file) {
+    return std::tuple(file.info.id.inode, file.info.id.born, file.place.role, std::string_view(file.path));
+  });
+  kept.erase(std::ranges::unique(kept, {}, id_of_file).begin(), kept.end());
+  files = std::move(kept);
 }
 
-void sort_by_age(std::vector<Member>& members) {
-  const int direction = is_ring(members) ? 1 : -1;
-  std::ranges::sort(members, {}, [direction](const Member& member) {
-    return std::tuple(member.info.modified, member.place.role == Role::current, member.info.id.born,
-                      direction * member.place.number.value_or(0), std::string_view(member.path));
+void sort_by_age(std::vector<FamilyFile>& files) {
+  const int direction = is_ring(files) ? 1 : -1;
+  std::ranges::sort(files, {}, [direction](const FamilyFile& file) {
+    return std::tuple(file.info.modified, file.is(FileRole::current), file.info.id.born,
+                      direction * file.place.number.value_or(0), std::string_view(file.path));
   });
-  // The kubelet compresses late, and gives the result a new time.
-  const auto is_base = [](const Member& member) { return member.place.role == Role::base; };
-  if (std::ranges::all_of(members, [&](const Member& member) { return member.place.is_dated || is_base(member); })) {
-    std::ranges::sort(members, {}, &Member::path);
+  // Dated names outrank times, because the kubelet compresses late and gives the result a new time.
+  const auto is_base = [](const FamilyFile& file) { return file.is(FileRole::base); };
+  if (std::ranges::all_of(files, [&](const FamilyFile& file) { return file.place.is_dated || is_base(file); })) {
+    std::ranges::sort(files, {}, &FamilyFile::path);
   }
   // The base is the newest whatever the clock did, unless it is left over from another kind of JVM.
-  const auto base = std::ranges::find_if(members, is_base);
-  const auto is_live = [](const Member& member) {
-    return member.place.role == Role::current || member.place.role == Role::slot;
-  };
-  if (base != members.end() && std::none_of(base, members.end(), is_live)) std::rotate(base, base + 1, members.end());
+  const auto base = std::ranges::find_if(files, is_base);
+  const auto is_live = [](const FamilyFile& file) { return file.is(FileRole::current) || file.is(FileRole::slot); };
+  if (base != files.end() && std::none_of(base, files.end(), is_live)) std::rotate(base, base + 1, files.end());
 }
 
-void add_member(std::string path, const Place& place, Listing& listing) {
+void add_file(std::string path, const Place& place, Listing& listing) {
   const auto info = info_of(path);
   if (info && info->type == FileType::regular) {
     listing.members.push_back({std::move(path), place, *info});
   } else if (info) {
-    if (place.role == Role::base) listing.problem = "cannot follow " + path + ": it is not a regular file";
+    if (place.role == FileRole::base) listing.problem = fmt::format("cannot follow {}: it is not a regular file", path);
   } else if (!means_absent(errno)) {
     if (errno != ELOOP) listing.is_usable = false;
     listing.problem = describe_errno("open", path);
@@ -89,7 +87,7 @@ void add_member(std::string path, const Place& place, Listing& listing) {
 
 }  // namespace
 
-void Family::refresh(Names& names, Listing& listing) {
+void Family::refresh(Names& names, Listing& listing) const {
   const std::string directory = names.name.directory();
   const auto info = info_of(directory);
   if (info && info == names.settled_directory) return;
@@ -99,9 +97,10 @@ void Family::refresh(Names& names, Listing& listing) {
     if (names.found.size() <= kMaxMembers && names.name.place_of(name)) names.found.emplace_back(name);
   });
   if (is_listed && names.found.size() <= kMaxMembers) {
-    if (info && system_clock().wall() - info->modified > kCoarsestFileClock) names.settled_directory = info;
+    // A directory that changed just now could change again and keep its mtime.
+    if (info && clock_->wall() - info->modified > kCoarsestFileClock) names.settled_directory = info;
   } else if (is_listed || errno == EACCES) {
-    listing.problem = is_listed ? names.name.path() + " has over " + std::to_string(kMaxMembers) + " archives"
+    listing.problem = is_listed ? fmt::format("{} has over {} archives", names.name.path(), kMaxMembers)
                                 : describe_errno("list", directory);
     listing.problem += "; only the file itself is followed";
     names.found.assign(1, std::string(names.name.base()));
@@ -123,20 +122,18 @@ Listing Family::list_once() {
     if (names == nullptr) continue;
     refresh(*names, listing);
     for (const std::string& name : names->found) {
-      add_member(names->name.path_of(name), *names->name.place_of(name), listing);
+      add_file(names->name.path_of(name), *names->name.place_of(name), listing);
     }
   }
   return listing;
 }
 
-// A listing is not atomic: a file that is renamed meanwhile can be missed. So a change has to be seen twice.
+// A listing can miss a file that is renamed meanwhile, so it is repeated until two in a row agree.
 Listing Family::list() {
   Listing listing;
   for (int attempt = 0; attempt < kMaxListings; ++attempt) {
     listing = list_once();
-    std::vector<FileId> ids;
-    ids.reserve(listing.members.size());
-    for (const Member& member : listing.members) ids.push_back(member.info.id);
+    const std::vector<FileId> ids = ids_of(listing.members);
     if (std::exchange(last_ids_, ids) == ids) break;
   }
   mark_slots(listing.members);
@@ -145,21 +142,21 @@ Listing Family::list() {
   return listing;
 }
 
-std::vector<std::string> Family::next_paths(const Member* live, const Listing& listing) const {
+std::vector<std::string> Family::next_paths(const FamilyFile* live, const Listing& listing) const {
   const FamilyName& name = own_.name;
   const std::string first_current = name.numbered_path(0, 1) + ".current";
   std::vector<std::string> paths;
   if (live == nullptr) {
     paths = {name.path(), first_current, name.numbered_path(1, kSlotWidth)};
-  } else if (live->place.role == Role::current) {
+  } else if (live->is(FileRole::current)) {
     paths = {first_current};
-  } else if (live->place.role == Role::slot) {
+  } else if (live->is(FileRole::slot)) {
     const int next = *live->place.number + 1;
     paths = {name.numbered_path(next, live->place.width)};
     if (!has_number(listing.members, next)) paths.push_back(name.numbered_path(1, live->place.width));
-  } else if (live->place.number && !has_role(listing.members, Role::base)) {
+  } else if (live->place.number && !has_role(listing.members, FileRole::base)) {
     paths = {name.path(), first_current, name.numbered_path(*live->place.number + 1, 1) + ".current"};
-  } else if (live->place.role != Role::base) {
+  } else if (!live->is(FileRole::base)) {
     paths = {name.path()};
   }
   if (live != nullptr) std::erase(paths, live->path);
@@ -188,24 +185,36 @@ bool Family::concerns(std::string_view file_name) const {
   return file_name.empty() || belongs(own_) || (target_ && belongs(*target_));
 }
 
-bool order_by_name(const Member& previous, const std::vector<Member>& all, std::vector<const Member*>& next) {
+const FamilyFile* find_file(const std::vector<FamilyFile>& files, FileId id) {
+  const auto found = std::ranges::find(files, id, id_of_file);
+  return found == files.end() ? nullptr : &*found;
+}
+
+std::vector<FileId> ids_of(const std::vector<FamilyFile>& files) {
+  std::vector<FileId> ids(files.size());
+  std::ranges::transform(files, ids.begin(), id_of_file);
+  return ids;
+}
+
+bool order_by_name(const FamilyFile& previous, const std::vector<FamilyFile>& all,
+                   std::vector<const FamilyFile*>& next) {
   if (previous.place.is_dated) {
-    return std::ranges::all_of(next, [&previous](const Member* member) {
-      return member->place.role == Role::base || (member->place.is_dated && member->path > previous.path);
+    return std::ranges::all_of(next, [&previous](const FamilyFile* file) {
+      return file->is(FileRole::base) || (file->place.is_dated && file->path > previous.path);
     });
   }
   if (!previous.place.number) return false;
   const int step = is_ring(all) ? 1 : -1;
-  std::vector<const Member*> rest = next;
-  std::vector<const Member*> ordered;
+  std::vector<const FamilyFile*> rest = next;
+  std::vector<const FamilyFile*> ordered;
   for (int number = *previous.place.number + step;; number += step) {
     if (step > 0 && !has_number(all, number)) number = has_number(all, 0) ? 0 : 1;
-    const auto found = std::ranges::find(rest, number, [](const Member* member) { return member->place.number; });
+    const auto found = std::ranges::find(rest, number, [](const FamilyFile* file) { return file->place.number; });
     if (found == rest.end()) break;
     ordered.push_back(*found);
     rest.erase(found);
   }
-  if (rest.size() == 1 && rest.front()->place.role == Role::base) ordered.push_back(rest.front());
+  if (rest.size() == 1 && rest.front()->is(FileRole::base)) ordered.push_back(rest.front());
   if (ordered.size() != next.size()) return false;
   next = std::move(ordered);
   return true;

@@ -1,58 +1,70 @@
-// Lists the files of a family, and puts them in the order in which they were written.
+// Lists the files of a family, which is a log and its archives, in the order in which they were written. For gc.log
+// that may be gc.log.3, gc.log.4, gc.log.0, gc.log.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "tail/find/family_name.h"
 
 namespace gctail::tail {
 
-struct Member {
-  std::string path;  // empty for an open file that has lost its name
+struct FamilyFile {
+  bool is(FileRole role) const { return place.role == role; }
+
+  std::string path;  // This is empty for an open file that has lost its name.
   Place place;
   FileInfo info;
 };
 
+using Member = FamilyFile;
+
 struct Listing {
-  std::vector<Member> members;  // regular files, oldest first, each once
+  std::vector<FamilyFile> members;  // Each regular file comes once, the oldest first.
   std::string problem;
-  bool is_usable = true;  // false if files may be missing from it
+  bool is_usable = true;  // This is false if files may be missing.
 };
 
 class Family {
  public:
   static constexpr std::size_t kMaxMembers = 2048;
 
-  explicit Family(std::string path) : own_{.name = FamilyName(std::move(path))} {}
+  explicit Family(std::string path, const Clock& clock = system_clock())
+      : clock_(&clock), own_{.name = FamilyName(std::move(path))} {}
 
-  const FamilyName& name() const { return own_.name; }
+  const std::string& path() const { return own_.name.path(); }
   Listing list();
-  // Where the JVM may write next, given where it writes now, without any directory entry changing that we would see.
-  std::vector<std::string> next_paths(const Member* live, const Listing& listing) const;
+  // Returns the paths that the JVM may write after `live`. A write to them need not change the directory.
+  std::vector<std::string> next_paths(const FamilyFile* live, const Listing& listing) const;
   std::vector<std::string> watch_paths() const;
   bool concerns(std::string_view file_name) const;
 
  private:
-  // The names of one family in one directory, kept for as long as the directory does not change.
+  // The family's names in one directory are kept for as long as that directory does not change.
   struct Names {
     FamilyName name;
     std::vector<std::string> found;
     std::optional<FileInfo> settled_directory;
   };
 
-  static void refresh(Names& names, Listing& listing);
+  void refresh(Names& names, Listing& listing) const;
   Listing list_once();
 
+  const Clock* clock_;
   Names own_;
-  std::optional<Names> target_;  // where the path is a symbolic link, the JVM's archives lie beside its target
+  std::optional<Names> target_;  // If the path is a symbolic link, the JVM's archives lie beside its target.
   std::vector<FileId> last_ids_;
 };
 
-// Clocks get stepped, so names are better evidence than times where they form an unbroken run after `previous`.
-// Returns whether they do, and if so reorders `next`, which is a part of `all`.
-bool order_by_name(const Member& previous, const std::vector<Member>& all, std::vector<const Member*>& next);
+const FamilyFile* find_file(const std::vector<FamilyFile>& files, FileId id);
+std::vector<FileId> ids_of(const std::vector<FamilyFile>& files);
+
+// If the names in `next`, which is a part of `all`, form an unbroken run after `previous`, this puts them in that order
+// and returns true. Such names are better evidence than times, because clocks get stepped.
+bool order_by_name(const FamilyFile& previous, const std::vector<FamilyFile>& all,
+                   std::vector<const FamilyFile*>& next);
 
 }  // namespace gctail::tail

@@ -1,18 +1,20 @@
 #include "tail/find/family_name.h"
 
-#include <algorithm>
-#include <charconv>
+#include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/cursor.h"
 #include "base/files.h"
-#include "tail/text.h"
 
 namespace gctail::tail {
 namespace {
 
-constexpr std::size_t kMaxNumberWidth = 3;  // HotSpot allows 1,000 files
+constexpr std::size_t kMaxNumberWidth = 3;  // HotSpot allows 1,000 files.
 constexpr std::string_view kWildFlyBackup = "backupgc.log";
 constexpr std::string_view kWildFlyPrefix = "backup";
 
+// A 9 stands for any digit.
 constexpr std::string_view kDateShapes[] = {
     "-20999999",          "-2099999999", "-20999999-999999", "-20999999-9999999999",
     "-9999999999",        "-2099-99-99", "-2099-99-99-99",   "-2099-99-99-9999999999",
@@ -21,52 +23,44 @@ constexpr std::string_view kDateShapes[] = {
 };
 
 bool is_date(std::string_view text) {
-  return std::ranges::any_of(kDateShapes, [text](std::string_view shape) {
-    std::string_view rest = text;
-    return skip_shape(rest, shape) && rest.empty();
-  });
+  const auto fits = [](char c, char wanted) { return wanted == '9' ? is_digit(c) : c == wanted; };
+  return std::ranges::any_of(kDateShapes, [&](auto shape) { return std::ranges::equal(text, shape, fits); });
 }
 
-bool take_number(std::string_view& text, Place& place) {
-  std::string_view rest = text;
-  const std::size_t width = skip_digits(rest);
-  if (width == 0 || width > kMaxNumberWidth) return false;
-  const std::string_view digits = text.substr(0, width);
-  std::from_chars(digits.data(), digits.data() + digits.size(), place.number.emplace());
+// Reads `before` and then a number that is short enough to be an archive's.
+bool take_number(Cursor& cursor, std::string_view before, Place& place) {
+  if (!cursor.sees(before)) return false;
+  Cursor digits(cursor.rest().substr(before.size()));
+  const auto number = digits.integer();
+  const std::size_t width = cursor.left() - before.size() - digits.left();
+  if (!number || width > kMaxNumberWidth) return false;
+  place.number = static_cast<int>(*number);
   place.width = width;
-  text = rest;
+  cursor = digits;
   return true;
 }
 
-bool take_dotted_number(std::string_view& text, Place& place) {
-  std::string_view rest = text;
-  if (!skip(rest, ".") || !take_number(rest, place)) return false;
-  text = rest;
-  return true;
-}
-
-// What the JVM appends, then what logrotate appends to that.
+// A suffix is what the JVM appends, followed by what logrotate appends to that.
 std::optional<Place> parse_suffix(std::string_view suffix) {
-  if (suffix.empty()) return Place{.role = Role::base};
-  const bool is_packed = skip_suffix(suffix, ".gz");
+  if (suffix.empty()) return Place{.role = FileRole::base};
+  const bool is_packed = suffix.ends_with(".gz");
+  Cursor cursor(is_packed ? suffix.substr(0, suffix.rfind('.')) : suffix);
   Place place;
-  if (take_dotted_number(suffix, place) && skip(suffix, ".current") && !is_packed) place.role = Role::current;
-  if (suffix.empty()) return place;
-  if (is_date(suffix)) return Place{.is_dated = true};
-  if (take_dotted_number(suffix, place) && suffix.empty()) return Place{};
+  if (take_number(cursor, ".", place) && cursor.eat(".current") && !is_packed) place.role = FileRole::current;
+  if (cursor.done()) return place;
+  if (is_date(cursor.rest())) return Place{.is_dated = true};
+  if (take_number(cursor, ".", place) && cursor.done()) return Place{};
   return std::nullopt;
 }
 
-// Where the first IPv4 address in `name` ends, or 0. Its last numbers are not archive numbers.
+// Returns where the first IPv4 address in `name` ends, or 0. An address's last numbers are not archive numbers.
 std::size_t end_of_address(std::string_view name) {
   for (std::size_t at = 0; at < name.size(); ++at) {
     if (at > 0 && is_digit(name[at - 1])) continue;
-    std::string_view rest = name.substr(at);
+    Cursor cursor(name.substr(at));
     Place unused;
-    if (take_number(rest, unused) && take_dotted_number(rest, unused) && take_dotted_number(rest, unused) &&
-        take_dotted_number(rest, unused)) {
-      return name.size() - rest.size();
-    }
+    const auto take = [&](std::string_view before) { return take_number(cursor, before, unused); };
+    if (take("") && take(".") && take(".") && take(".")) return name.size() - cursor.left();
   }
   return 0;
 }
@@ -85,23 +79,23 @@ FamilyName::FamilyName(std::string path) : path_(std::move(path)), base_at_(path
 std::string FamilyName::directory() const { return parent_of(path_); }
 
 std::string FamilyName::numbered_path(int number, std::size_t width) const {
-  std::string digits = std::to_string(number);
-  digits.insert(0, width - std::min(width, digits.size()), '0');
-  return token_size_ == 0 ? path_ + "." + digits : std::string(path_).replace(token_at_, token_size_, digits);
+  if (token_size_ == 0) return fmt::format("{}.{:0{}}", path_, number, width);
+  return std::string(path_).replace(token_at_, token_size_, fmt::format("{:0{}}", number, width));
 }
 
 std::optional<Place> FamilyName::place_of(std::string_view name) const {
-  if (name.starts_with(base())) return parse_suffix(name.substr(base().size()));
-  if (base() == kWildFlyBackup.substr(kWildFlyPrefix.size()) && skip(name, kWildFlyBackup)) {
-    return parse_suffix(name) ? std::optional(Place{}) : std::nullopt;
+  Cursor cursor(name);
+  if (cursor.eat(base())) return parse_suffix(cursor.rest());
+  if (base() == kWildFlyBackup.substr(kWildFlyPrefix.size()) && cursor.eat(kWildFlyBackup)) {
+    return parse_suffix(cursor.rest()) ? std::optional(Place{}) : std::nullopt;
   }
   const std::string_view path = path_;
-  Place place{.role = Role::slot};
-  if (token_size_ == 0 || !skip(name, path.substr(base_at_, token_at_ - base_at_)) || !take_number(name, place) ||
-      !skip(name, path.substr(token_at_ + token_size_)) || !parse_suffix(name)) {
+  Place place{.role = FileRole::slot};
+  if (token_size_ == 0 || !take_number(cursor, path.substr(base_at_, token_at_ - base_at_), place) ||
+      !cursor.eat(path.substr(token_at_ + token_size_)) || !parse_suffix(cursor.rest())) {
     return std::nullopt;
   }
-  return name.empty() ? place : Place{};
+  return cursor.done() ? place : Place{};
 }
 
 std::vector<std::string_view> possible_bases(std::string_view name) {
@@ -117,9 +111,8 @@ std::vector<std::string_view> possible_bases(std::string_view name) {
 }
 
 std::string_view without_current(std::string_view name) {
-  std::string_view rest = name;
-  if (!skip_suffix(rest, ".current")) return name;
-  const std::size_t dot = rest.rfind('.');
+  if (!name.ends_with(".current")) return name;
+  const std::size_t dot = name.substr(0, name.rfind('.')).rfind('.');
   if (dot == 0 || dot == std::string_view::npos || !parse_suffix(name.substr(dot))) return name;
   return name.substr(0, dot);
 }

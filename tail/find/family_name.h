@@ -1,4 +1,4 @@
-// Which names belong to the family of a log. For gc.log:
+// Decides which file names belong to the family of a log. For gc.log they are:
 //
 //   gc.log.3  gc.log.03  gc.log.003     HotSpot's ring, logrotate, Docker, OpenJ9's ring
 //   gc.log.3.current                    JDK 8's live file
@@ -18,17 +18,18 @@
 
 namespace gctail::tail {
 
-enum class Role : std::uint8_t {
-  base,     // the name given to the JVM
-  current,  // JDK 8's .N.current
-  slot,     // in OpenJ9's ring, where files are rewritten and never renamed
+enum class FileRole : std::uint8_t {
+  base,     // This is the name that the JVM was given.
+  current,  // JDK 8 is writing this .N.current file.
+  slot,     // This is part of OpenJ9's ring, whose files are rewritten and never renamed.
   archive,
 };
 
+// A name gives its file a place in the family.
 struct Place {
-  Role role = Role::archive;
-  std::optional<int> number;  // in a ring, or in logrotate's sequence
-  std::size_t width = 0;      // of the number, with its zeros
+  FileRole role = FileRole::archive;
+  std::optional<int> number;  // This counts in a ring, or in logrotate's sequence.
+  std::size_t width = 0;      // The number has this many digits, with its leading zeros.
   bool is_dated = false;
 };
 
@@ -42,20 +43,20 @@ class FamilyName {
   std::string path_of(std::string_view name) const { return path_.substr(0, base_at_).append(name); }
   std::string numbered_path(int number, std::size_t width) const;
 
-  // Nothing if `name` is not of this family.
+  // Returns nothing if `name` is not of this family.
   std::optional<Place> place_of(std::string_view name) const;
 
  private:
   std::string path_;
   std::size_t base_at_;
-  std::size_t token_at_ = 0;  // of %seq or #, in path_
+  std::size_t token_at_ = 0;  // This is where %seq or # stands in path_.
   std::size_t token_size_ = 0;
 };
 
-// The bases of the families that `name` could belong to, shortest first. The last is the whole name.
+// Returns the bases of the families that `name` could belong to, shortest first. The last is the whole name.
 std::vector<std::string_view> possible_bases(std::string_view name);
 
-// gc.log for gc.log.3.current; any other name as it is.
+// Returns gc.log for gc.log.3.current, and any other name as it is.
 std::string_view without_current(std::string_view name);
 
 }  // namespace gctail::tail

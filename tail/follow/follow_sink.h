@@ -1,4 +1,4 @@
-// Where a Follower's lines go, with word of whose they are and of what lies between them.
+// Receives a Follower's lines. It is also told which stream they belong to, and when that stream changes files.
 #pragma once
 
 #include <cstddef>
@@ -10,22 +10,22 @@ namespace gctail::tail {
 
 inline constexpr std::size_t kMaxStreams = 4;
 
-// Whose lines come next. Stream 0 is the path's own succession of files. A renamed or unlinked file that goes on
-// growing beside its successor (a second JVM took the path) is another stream, which needs a parser of its own.
+// Describes the lines that come next. Stream 0 is the path's own succession of files. If a second JVM takes the path,
+// the first one's renamed or deleted file goes on growing. That becomes a side stream, which needs its own parser.
 struct Origin {
   std::size_t stream = 0;
-  bool history = false;     // these lines were whole on disk when the family was first followed: not to be counted
-  WallTime written_by = 0;  // the file's mtime, taken just before the read
+  bool history = false;     // The lines were whole when the family was first followed, and must not be counted.
+  WallTime written_by = 0;  // This is the file's mtime, taken just before the read.
 };
 
 class FollowSink : public LineSink {
  public:
-  // Before each run of lines, and before on_seam.
+  // This is called before each run of lines, and before on_seam().
   virtual void on_origin(const Origin& origin) = 0;
   // The current stream goes on in another file, or after a truncation or a skipped part of history.
-  // `bytes_lost` only where there is evidence of it.
+  // `bytes_lost` is true only if there is evidence of a loss.
   virtual void on_seam(bool bytes_lost) = 0;
-  // A side stream was closed; its number may be reused.
+  // A side stream was closed, and its number may be reused.
   virtual void on_stream_end(std::size_t stream) = 0;
 };
 

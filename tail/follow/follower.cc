@@ -1,116 +1,220 @@
 #include "tail/follow/follower.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "tail/follow/follower_impl.h"
+#include "tail/follow/file_switcher.h"
+#include "tail/follow/history_sample.h"
 #include "tail/follow/identity.h"
+#include "tail/follow/reconciler.h"
 
 namespace gctail::tail {
-namespace {
 
-constexpr std::size_t kStepCost = 4096;  // what a step that reads nothing takes from the budget
-
-}  // namespace
-
-Follower::Impl::Impl(std::string path, const FollowerState& saved, const FollowOptions& options)
-    : options_(options),
-      family_(std::move(path)),
-      finished_(saved.finished_files),
-      is_boundary_pending_(saved.boundary_pending),
-      is_history_pending_(saved.history_pending),
-      history_until_(saved.history_until) {
-  for (const StreamState& state : saved.streams) {
-    if (state.number < kMaxStreams && stream(state.number) == nullptr && is_plausible(state)) add_stream(state);
+// A poll alternates between a scan, which finds out what waits to be read, and steps, which read or change files.
+class Follower::Impl {
+ public:
+  Impl(std::string path, const FollowerState& saved, const FollowOptions& options)
+      : options_(options),
+        family_(std::move(path), *options.clock),
+        finished_(saved.finished_files),
+        history_until_(saved.history_until) {
+    if (saved.history_pending) phase_ = Phase::reading_history;
+    if (saved.boundary_pending) phase_ = Phase::awaiting_first_scan;
+    for (const StreamState& state : saved.streams) {
+      const bool is_free = state.number < kMaxStreams && streams_.find(state.number) == nullptr;
+      if (is_free && is_plausible(state)) streams_.add(state, options_);
+    }
+    try {
+      scan();
+    } catch (const ReadError& error) {
+      give_up(error);
+    }
+    update_status();
+    schedule_.request();  // A change raises no event until the caller has set its watches.
   }
-  try {
-    scan();
-  } catch (const ReadError& error) {
-    give_up(error);
-  }
-  update_status();
-  is_scan_due_ = true;  // what happens before the caller has set its watches raises no event
-}
 
-const Stream* Follower::Impl::stream(std::size_t number) const {
-  const auto found = std::ranges::find(streams_, number, &Stream::number);
-  return found == streams_.end() ? nullptr : &*found;
-}
-
-Stream& Follower::Impl::add_stream(StreamState state) {
-  const auto place = std::ranges::lower_bound(streams_, std::size_t{state.number}, {}, &Stream::number);
-  return *streams_.emplace(place, std::move(state), options_.max_line_bytes);
-}
-
-bool Follower::Impl::poll(std::size_t budget, FollowSink& sink) {
-  is_scan_fresh_ = false;
-  if (std::exchange(is_blocked_, false)) is_scan_due_ = true;
-  bool has_more = false;
-  try {
-    has_more = work(std::max<std::size_t>(budget, 1), sink);
-    if (!has_more) close_idle(sink);
-  } catch (const ReadError& error) {
-    give_up(error);
+  bool poll(std::size_t budget, FollowSink& sink) {
+    schedule_.start_poll();
+    bool has_more = false;
+    try {
+      has_more = work(std::max<std::size_t>(budget, 1), sink);
+      if (!has_more) watch_.expire();
+      if (!has_more && !schedule_.is(ScanState::blocked)) switcher_.close_idle(sink);
+    } catch (const ReadError& error) {
+      give_up(error);
+    }
+    update_status();
+    return has_more;
   }
-  update_status();
-  return has_more;
-}
 
-bool Follower::Impl::work(std::size_t budget, FollowSink& sink) {
-  look();
-  while (budget > 0) {
-    if (is_scan_due_ && !is_blocked_) scan();
-    const auto bytes = step(budget, sink);
-    if (!bytes) return false;
-    budget -= std::min(budget, *bytes > 0 ? *bytes : kStepCost);
+  FollowerState save() const {
+    FollowerState state{.boundary_pending = phase_ == Phase::awaiting_first_scan,
+                        .history_pending = phase_ == Phase::reading_history,
+                        .history_until = history_until_,
+                        .finished_files = finished_.save()};
+    for (const FollowedStream& stream : streams_) state.streams.push_back(stream.save());
+    if (state.history_pending && !state.streams.empty()) state.streams.front().framing = {};
+    return state;
   }
-  return true;
-}
 
-// Until the next poll, which starts with a scan.
-void Follower::Impl::give_up(const ReadError& error) {
-  status_.problem = error.what();
-  is_blocked_ = true;
-  lookout_.expire(options_.linger, options_.idle_limit);
-  for (Stream& stream : streams_) {
-    if (stream.file() && stream.file()->is_stale()) stream.close();
-  }
-}
+ private:
+  friend class Follower;
 
-void Follower::Impl::update_status() {
-  status_.lag_bytes = history_ ? history_->unread_bytes() : 0;
-  for (const Unread& unread : waiting_.successors) {
-    status_.lag_bytes += unread.size - std::min(unread.size, unread.mark.offset);
-  }
-  const LogFile* live = nullptr;
-  std::size_t count = 0;
-  const auto list = [&](const LogFile& file) {
-    if (live == nullptr || file.info().modified > live->info().modified) live = &file;
-    if (count == status_.files.size()) status_.files.emplace_back();
-    status_.files[count++] = file.path();  // in place, so that a poll allocates nothing
-  };
-  for (const Stream& stream : streams_) {
-    status_.lag_bytes += stream.unread_bytes();
-    if (stream.file()) list(*stream.file());
-  }
-  if (lookout_.empty_file() != nullptr) list(*lookout_.empty_file());
-  status_.files.resize(count);
-  status_.readable = live != nullptr && !is_blocked_ && !waiting_.has_overwritten_file;
-  status_.modified = live != nullptr ? std::optional(live->info().modified) : std::nullopt;
-  if (live == nullptr && !waiting_.successors.empty() && status_.problem.empty()) {
-    status_.readable = true;  // it opened a moment ago, and the next poll will read it
-    status_.modified = waiting_.successors.back().member.info.modified;
-  }
-}
+  // A Follower that reads from the start is `following` at once.
+  enum class Phase : std::uint8_t { awaiting_first_scan, reading_history, following };
 
-FollowerState Follower::Impl::save() const {
-  FollowerState state{.boundary_pending = is_boundary_pending_,
-                      .history_pending = is_history_pending_,
-                      .history_until = history_until_,
-                      .finished_files = finished_.save()};
-  for (const Stream& stream : streams_) state.streams.push_back(stream.save());
-  if (state.history_pending && !state.streams.empty()) state.streams.front().framing = {};
-  return state;
-}
+  static constexpr std::size_t kStepCost = 4096;  // A step that reads nothing takes this much from the budget.
+  static constexpr int kMaxScanAttempts = 4;
+  static constexpr int kFailedScansToReport = 10;
+
+  bool work(std::size_t budget, FollowSink& sink) {
+    if (!schedule_.is(ScanState::due)) look_for_change();
+    while (budget > 0) {
+      if (schedule_.is(ScanState::due)) scan();
+      const auto bytes = phase_ == Phase::reading_history ? read_history(budget, sink) : step(budget, sink);
+      if (!bytes) return false;
+      budget -= std::min(budget, *bytes > 0 ? *bytes : kStepCost);
+    }
+    return true;
+  }
+
+  // This is all that an idle poll does. One stat of the live name says whether it is the same file, and how long.
+  void look_for_change() {
+    if (watch_.sees_change()) return schedule_.request();
+    for (FollowedStream& stream : streams_) {
+      if (!stream.file()) continue;
+      const LogFile& file = *stream.file();
+      const auto info = file.info().is_linked && watch_.was_listed(file.id()) ? info_of(file.path()) : file.stat();
+      if (!info || info->id != file.id() || !stream.update(*info)) schedule_.request();
+    }
+  }
+
+  // These two return the bytes read, or nothing if there was no work.
+  std::optional<std::size_t> step(std::size_t limit, FollowSink& sink) {
+    FollowedStream* stream = streams_.next_with_unread();
+    if (stream == nullptr) return switcher_.step(sink, status_.problem) ? std::optional<std::size_t>(0) : std::nullopt;
+    schedule_.age();
+    const std::size_t bytes = stream->read(limit, sink);
+    if (!stream->file()) schedule_.request();
+    return bytes;
+  }
+
+  std::optional<std::size_t> read_history(std::size_t limit, FollowSink& sink) {
+    if (!history_ || schedule_.is(ScanState::blocked)) return std::nullopt;
+    FollowedStream* main = streams_.main();
+    const std::size_t bytes = history_->is_done() ? 0 : history_->read(limit, main, sink);
+    if (main != nullptr && !main->file()) schedule_.request();
+    if (history_->is_done()) {
+      history_.reset();
+      phase_ = Phase::following;
+    }
+    return bytes;
+  }
+
+  void scan() {
+    for (int attempt = 0; attempt < kMaxScanAttempts; ++attempt) {
+      schedule_.set(try_scan());
+      if (schedule_.is(ScanState::due)) continue;
+      failed_scans_ = 0;
+      return;
+    }
+    schedule_.set(ScanState::blocked);
+    failed_scans_ = std::min(failed_scans_ + 1, kFailedScansToReport);
+    if (failed_scans_ < kFailedScansToReport) return;
+    status_.problem = fmt::format("cannot follow {}: its files change identity as they are opened", family_.path());
+  }
+
+  // Returns `due` if files moved during the scan.
+  ScanState try_scan() {
+    std::vector<std::shared_ptr<LogFile>> open_files = watch_.files();
+    for (FollowedStream& stream : streams_) {
+      if (stream.file() && stream.verify()) open_files.push_back(stream.file());
+    }
+    const Listing listing = family_.list();
+    status_.exists = !listing.members.empty();
+    status_.has_live_file = !std::ranges::all_of(listing.members, [](auto& one) { return one.is(FileRole::archive); });
+    status_.problem = listing.problem;
+    if (!listing.is_usable) return ScanState::blocked;
+    for (const auto& file : open_files) {
+      file->refresh();
+      if (const FamilyFile* listed = find_file(listing.members, file->id())) file->set_path(listed->path);
+    }
+    FamilyScan scan(listing.members, std::move(open_files), streams_, finished_);
+    const ScanState result = reconcile(scan, listing);
+    if (!scan.problem().empty()) status_.problem = scan.problem();
+    return scan.is_stale() ? ScanState::due : result;
+  }
+
+  ScanState reconcile(FamilyScan& scan, const Listing& listing) {
+    finished_.take_stock(scan.files());
+    Reconciler reconciler(scan, streams_, finished_);
+    if (phase_ == Phase::awaiting_first_scan) {
+      const auto state = reconciler.skip_history();
+      if (scan.is_stale()) return ScanState::due;
+      if (state) streams_.add(*state, options_);
+      for (const FamilyFile& file : scan.files()) history_until_ = std::max(history_until_, file.info.modified);
+      phase_ = scan.files().empty() ? Phase::following : Phase::reading_history;
+    }
+    if (!reconciler.relocate_streams()) return ScanState::blocked;
+    auto waiting = reconciler.find_waiting(history_until_);
+    if (!waiting) return ScanState::due;
+    switcher_.set_waiting(std::move(*waiting));
+    if (phase_ == Phase::reading_history && !history_) {
+      history_.emplace(scan.files(), finished_, streams_.main(), options_);
+    }
+    watch_.watch(listing.members, family_.next_paths(scan.live_file(), listing));
+    // The JVM has the empty file open, and will write to it whatever becomes of its name.
+    if (const auto& empty = switcher_.waiting().empty_live_file) watch_.hold_empty(scan.open(*empty));
+    return ScanState::fresh;
+  }
+
+  void give_up(const ReadError& error) {
+    status_.problem = error.what();
+    schedule_.set(ScanState::blocked);
+    watch_.expire();
+    for (FollowedStream& stream : streams_) {
+      if (stream.file() && stream.file()->is_stale()) stream.close();
+    }
+  }
+
+  void update_status() {
+    const WaitingFiles& waiting = switcher_.waiting();
+    status_.lag_bytes = history_ ? history_->unread_bytes() : 0;
+    for (const auto& next : waiting.successors) status_.lag_bytes += next.size - std::min(next.size, next.mark.offset);
+    status_.modified.reset();
+    std::size_t count = 0;
+    const auto list = [&](const LogFile& file) {
+      status_.modified = std::max(status_.modified.value_or(0), file.info().modified);
+      if (count == status_.files.size()) status_.files.emplace_back();
+      status_.files[count++] = file.path();  // The strings are reused, so that a poll allocates nothing.
+    };
+    for (const FollowedStream& stream : streams_) {
+      status_.lag_bytes += stream.unread_bytes();
+      if (stream.file()) list(*stream.file());
+    }
+    if (watch_.empty_file() != nullptr) list(*watch_.empty_file());
+    status_.files.resize(count);
+    status_.readable = count > 0 && !schedule_.is(ScanState::blocked) && !waiting.has_overwritten_file;
+    if (count == 0 && !waiting.successors.empty() && status_.problem.empty()) {
+      status_.readable = true;  // The scan could open the file, and the next poll will read it.
+      status_.modified = waiting.successors.back().listed.info.modified;
+    }
+  }
+
+  FollowOptions options_;
+  Family family_;
+  StreamSet streams_;
+  FinishedFiles finished_;
+  ScanSchedule schedule_;
+  NextFileWatch watch_{options_};
+  FileSwitcher switcher_{options_, streams_, finished_, watch_, schedule_};
+  Phase phase_ = Phase::following;
+  std::optional<HistorySample> history_;
+  WallTime history_until_;
+  int failed_scans_ = 0;
+  FollowStatus status_;
+};
 
 Follower::Follower(std::string family_path, Start start, const FollowOptions& options)
     : Follower(std::move(family_path), FollowerState{.boundary_pending = start == Start::skip_history}, options) {}
@@ -123,14 +227,14 @@ Follower& Follower::operator=(Follower&& other) noexcept = default;
 Follower::~Follower() = default;
 
 bool Follower::poll(std::size_t budget, FollowSink& sink) { return impl_->poll(budget, sink); }
-void Follower::rescan() { impl_->rescan(); }
-const FollowStatus& Follower::status() const { return impl_->status(); }
-std::vector<std::string> Follower::watch_paths() const { return impl_->family().watch_paths(); }
-bool Follower::concerns(std::string_view file_name) const { return impl_->family().concerns(file_name); }
+void Follower::rescan() { impl_->schedule_.request(); }
+const FollowStatus& Follower::status() const { return impl_->status_; }
+std::vector<std::string> Follower::watch_paths() const { return impl_->family_.watch_paths(); }
+bool Follower::concerns(std::string_view file_name) const { return impl_->family_.concerns(file_name); }
 FollowerState Follower::save() const { return impl_->save(); }
 
 std::string_view Follower::unfinished_line(std::size_t stream) const {
-  const Stream* found = impl_->stream(stream);
+  const FollowedStream* found = impl_->streams_.find(stream);
   return found != nullptr ? found->framer().unfinished_line() : std::string_view();
 }
 

@@ -1,5 +1,5 @@
-// What a checkpoint keeps of a Follower. It holds no log text. The names are a stored format, which
-// docs/rotation.md describes: add to them, never change them.
+// A checkpoint keeps this much of a Follower, and no log text. The quoted names are a permanent schema, which
+// docs/rotation.md describes: add to them, and never change them.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace gctail::tail {
 
-// How far a file has been read, and enough to know that file again under any name, or its copy.
+// A mark says how far a file has been read, and holds enough to recognise that file, or its copy, under any name.
 //
 // Neither inode nor content is enough alone: inodes are reused at once, and GC logs open with the same banner.
 // The checksums are CRC-32, of bytes between `start` and `offset`.
@@ -22,9 +22,9 @@ struct FileMark {
 
   std::uint64_t inode = 0;
   WallTime born = 0;
-  std::int64_t start = 0;  // after the NULs that JDK 8 leaves when its file is truncated
+  std::int64_t start = 0;  // The text starts here, after any NULs that JDK 8 left when its file was truncated.
   std::int64_t offset = 0;
-  std::uint32_t opening_crc = 0;  // for a copy that is shorter than the head
+  std::uint32_t opening_crc = 0;  // This recognises a copy that is shorter than the head.
   std::uint32_t head_crc = 0;
   std::uint32_t tail_crc = 0;
 
@@ -45,11 +45,11 @@ struct StreamState {
 
   std::uint32_t number = 0;
   FileMark file;
-  std::int64_t size = 0;  // the largest that the file was seen to have
+  std::int64_t size = 0;  // This is the largest size that the file was seen to have.
   WallTime modified = 0;
-  bool truncated = false;               // the file no longer holds the marked bytes
-  bool copied = false;                  // a copy of them was seen
-  std::vector<FileMark> earlier_files;  // that hold the start of the unfinished line, oldest first
+  bool truncated = false;               // The file has lost the marked bytes.
+  bool copied = false;                  // A copy of the marked bytes was seen.
+  std::vector<FileMark> earlier_files;  // These hold the start of the unfinished line, oldest first.
   FramerState framing;
 
   template <class Archive>
@@ -66,9 +66,9 @@ struct StreamState {
 };
 
 struct FollowerState {
-  bool boundary_pending = false;  // history is to be skipped, but the family could not be listed yet
-  bool history_pending = false;   // what lies before the marks is still to be delivered as history
-  WallTime history_until = 0;     // the newest mtime when history was skipped; older files that turn up are history too
+  bool boundary_pending = false;  // History is to be skipped, but the family could not be listed yet.
+  bool history_pending = false;   // The text before the marks is still to be delivered as history.
+  WallTime history_until = 0;     // History ended at this mtime. An older file that turns up later is history too.
   std::vector<StreamState> streams;
   std::vector<FileMark> finished_files;
 

@@ -8,8 +8,6 @@
 namespace gctail::tail {
 namespace {
 
-constexpr std::size_t kNulStepBytes = std::size_t{64} * 1024;
-
 using Window = std::array<char, FileMark::kHeadBytes>;
 
 std::uint32_t crc(std::string_view bytes, std::uint32_t so_far = 0) {
@@ -47,25 +45,30 @@ bool is_plausible(const StreamState& state) {
          std::ranges::all_of(state.earlier_files, [](const FileMark& mark) { return is_plausible(mark); });
 }
 
+void set_id(FileMark& mark, FileId id) {
+  mark.inode = id.inode;
+  mark.born = id.born;
+}
+
 FileMark mark_at(FileId id, std::int64_t offset) {
   return {.inode = id.inode, .born = id.born, .start = offset, .offset = offset};
 }
 
-// SEEK_DATA stops at the edge of a block, with NULs left.
+// SEEK_DATA stops at the edge of a block, so the last NULs of a hole have to be read.
 bool skip_nuls(LogFile& file, FileMark& mark) {
-  std::array<char, kNulStepBytes> buffer;
+  std::array<char, kReadBytes> buffer;
   const bool is_still_nul = mark.offset > 0 && is_nul_at(file, mark.offset - 1);
   const std::int64_t from = file.skip_hole(is_still_nul ? mark.offset : 0);
   const std::string_view bytes = file.read(from, std::span(buffer).first(from == 0 ? 2 : buffer.size()));
   const std::size_t nuls = std::min(bytes.find_first_not_of('\0'), bytes.size());
   const std::int64_t offset = from + static_cast<std::int64_t>(nuls);
-  mark.start = mark.offset = offset == 1 ? 0 : offset;  // one NUL opens big-endian UTF-16
+  mark.start = mark.offset = offset == 1 ? 0 : offset;  // A single NUL is the start of big-endian UTF-16.
   return nuls < bytes.size() || bytes.size() < 2;
 }
 
 FileMark mark_end(LogFile& file) {
-  constexpr int kMaxSteps = 4;  // a mark that starts among NULs is only less distinctive
-  FileMark mark = mark_at(file.info().id, 0);
+  constexpr int kMaxSteps = 4;  // A mark that starts among NULs still works, but is less distinctive.
+  FileMark mark = mark_at(file.id(), 0);
   for (int step = 0; step < kMaxSteps && !skip_nuls(file, mark);) ++step;
   mark.offset = file.size();
   mark.start = std::min(mark.start, mark.offset);
@@ -73,7 +76,7 @@ FileMark mark_end(LogFile& file) {
   const std::string_view head = read(file, mark.start, marked_size(mark, FileMark::kHeadBytes), window);
   mark.opening_crc = crc(head.substr(0, FileMark::kOpeningBytes));
   mark.head_crc = crc(head);
-  // Reaching the end of gzip is slow, and such a file never grows.
+  // Reaching the end of a gzip file is slow, and such a file never grows.
   if (!file.is_gzip()) mark.tail_crc = crc(read(file, mark.offset - tail_size(mark), tail_size(mark), window));
   return mark;
 }
@@ -103,7 +106,7 @@ Likeness compare_head(LogFile& file, const FileMark& mark) {
     if (crc(head) != mark.head_crc) return Likeness::different;
     return file.size() < mark.offset ? Likeness::shorter : Likeness::covers;
   }
-  // Less than the opening holds no event, so it may as well be the same.
+  // A file that is shorter than the opening holds no event, so it does no harm to take it for a copy.
   const bool opens_alike =
       std::ssize(head) < FileMark::kOpeningBytes || crc(head.substr(0, FileMark::kOpeningBytes)) == mark.opening_crc;
   if (!opens_alike || head.find_first_not_of('\0') == std::string_view::npos) return Likeness::different;
@@ -122,8 +125,8 @@ Likeness compare(LogFile& file, const FileMark& mark) {
 bool is_copy_of(LogFile& copy, LogFile& original) {
   const std::int64_t size = copy.size();
   const std::int64_t window = std::min(size, FileMark::kHeadBytes);
-  // What was born first is the log of an earlier run that began the same way.
-  return copy.info().id.born >= original.info().id.born && have_same_bytes(copy, original, 0, window) &&
+  // A file that is older than the original is no copy, but the log of an earlier run that began the same way.
+  return copy.id().born >= original.id().born && have_same_bytes(copy, original, 0, window) &&
          have_same_bytes(original, copy, size - window, window);
 }
 

@@ -11,27 +11,28 @@ namespace gctail::tail {
 
 enum class Likeness : std::uint8_t {
   different,
-  shorter,  // it begins the same, but ends before the mark
-  covers,   // it holds the marked bytes
+  shorter,  // The file begins the same, but ends before the mark.
+  covers,   // The file holds the marked bytes.
 };
 
 inline FileId id_of(const FileMark& mark) { return {mark.inode, mark.born}; }
+void set_id(FileMark& mark, FileId id);
 inline bool has_content(const FileMark& mark) { return mark.offset > mark.start; }
-// Is so much marked that no other run of a JVM will have written the same?
+// Returns true if so much is marked that no other run of a JVM will have written the same.
 inline bool is_distinctive(const FileMark& mark) {
   return mark.offset - mark.start >= FileMark::kHeadBytes + FileMark::kTailBytes;
 }
-// False for numbers that no file could have given.
+// These return false if a checkpoint holds numbers that no file could have given.
 bool is_plausible(const FileMark& mark);
 bool is_plausible(const StreamState& state);
 
-// A mark that says nothing about content.
+// Returns a mark that says nothing about content.
 FileMark mark_at(FileId id, std::int64_t offset);
 FileMark mark_end(LogFile& file);
-// Moves a mark without content over leading NULs, a buffer at a time. True once it stands at text, or at the end.
+// Moves a mark without content over leading NULs, one buffer at most. Returns true once it is at text or the end.
 bool skip_nuls(LogFile& file, FileMark& mark);
 
-// How many of the bytes before the mark are checked at each read.
+// A mark's tail is the bytes just before it, which are checked at each read.
 std::int64_t tail_size(const FileMark& mark);
 bool is_tail(const FileMark& mark, std::string_view bytes);
 // `bytes` is the mark's tail followed by what was newly read.
@@ -40,7 +41,7 @@ void advance(FileMark& mark, std::string_view bytes);
 // Judges by head and size alone, which is cheap even in gzip.
 Likeness compare_head(LogFile& file, const FileMark& mark);
 Likeness compare(LogFile& file, const FileMark& mark);
-// Is `copy` a whole or partial copy of what `original` now holds?
+// Returns true if `copy` is a whole or partial copy of what `original` holds.
 bool is_copy_of(LogFile& copy, LogFile& original);
 
 }  // namespace gctail::tail

@@ -18,7 +18,7 @@ struct LogFile::Gzip {
   std::int64_t stated_size = 0;
   Inflater inflater;
   std::int64_t packed_offset = 0;
-  std::string window;  // the text most recently unpacked
+  std::string window;  // This is the text that was unpacked last.
   std::int64_t window_offset = 0;
   bool is_cut = false;
 };
@@ -66,8 +66,10 @@ std::int64_t LogFile::skip_hole(std::int64_t offset) const {
   return gzip_ ? offset : descriptor_.skip_hole(offset, info_.size);
 }
 
-std::string_view LogFile::read(std::int64_t offset, std::span<char> buffer) {
-  return gzip_ ? read_gzip(offset, buffer) : read_stored(offset, buffer);
+Encoding LogFile::encoding_at(std::int64_t start) {
+  std::array<char, kEncodingEvidence> head{};
+  const Encoding encoding = detect_encoding(read(start, head));
+  return encoding == Encoding::unknown ? Encoding::utf8 : encoding;
 }
 
 std::string_view LogFile::read_stored(std::int64_t offset, std::span<char> buffer) {
@@ -76,21 +78,22 @@ std::string_view LogFile::read_stored(std::int64_t offset, std::span<char> buffe
   return {buffer.data(), static_cast<std::size_t>(size)};
 }
 
-std::string_view LogFile::read_gzip(std::int64_t offset, std::span<char> buffer) {
+std::string_view LogFile::read(std::int64_t offset, std::span<char> buffer) {
+  if (!gzip_) return read_stored(offset, buffer);
   if (offset < gzip_->window_offset) *gzip_ = Gzip{.stated_size = gzip_->stated_size};
   std::size_t size = 0;
   while (size < buffer.size()) {
     const auto at = static_cast<std::size_t>(offset + static_cast<std::int64_t>(size) - gzip_->window_offset);
     if (at < gzip_->window.size()) {
       size += gzip_->window.copy(buffer.data() + size, buffer.size() - size, at);
-      continue;
+    } else if (!unpack_more()) {
+      break;
     }
-    if (!unpack_more()) break;
   }
   return {buffer.data(), size};
 }
 
-// False at the end of the text.
+// Returns false at the end of the text.
 bool LogFile::unpack_more() {
   std::string& window = gzip_->window;
   const std::size_t stale = window.size() - std::min(window.size(), kLookBackBytes);

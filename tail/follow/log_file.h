@@ -1,4 +1,4 @@
-// An open regular file, read by offset. If it is gzip, offsets and sizes are those of the text inside.
+// Reads an open regular file by offset. If the file is gzip, offsets and sizes are those of the text inside.
 #pragma once
 
 #include <memory>
@@ -9,11 +9,15 @@
 #include <string_view>
 
 #include "base/files.h"
+#include "tail/frame/encoding.h"
 
 namespace gctail::tail {
 
-// Thrown rather than returned: a failed read that passed for different content would have a file counted twice.
-// It does not leave the Follower.
+// A read buffer of this size fits on the stack, and stays in the cache between the kernel's copy and the parser.
+inline constexpr std::size_t kReadBytes = std::size_t{64} * 1024;
+
+// Anything that reads may throw this, and the Follower catches it. If the error were returned, a failed read could pass
+// for different content, and a file would be counted twice.
 class ReadError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -21,39 +25,40 @@ class ReadError : public std::runtime_error {
 
 class LogFile {
  public:
-  // Null on failure, with errno set; ENOENT also where `path` no longer names the file `id`.
-  // Like all that reads, it may throw ReadError.
+  // Returns null on failure, with errno set. It is ENOENT also if `path` has come to name another file than `id`.
   static std::shared_ptr<LogFile> open(const std::string& path, FileId id);
 
   LogFile(Descriptor descriptor, const FileInfo& info, std::string path);
   ~LogFile();
 
-  // Its last known name.
+  FileId id() const { return info_.id; }
+  // Returns the last name that the file was seen to have.
   const std::string& path() const { return path_; }
   void set_path(const std::string& path) { path_ = path; }
-  // As of the last refresh.
+  // info() is as old as the last refresh, while stat() asks the kernel.
   const FileInfo& info() const { return info_; }
-  std::optional<FileInfo> current_info() const { return descriptor_.info(); }
+  std::optional<FileInfo> stat() const { return descriptor_.info(); }
   void refresh();
-  // Did NFS drop the handle? Then it has to be opened again.
-  bool is_stale() const { return is_stale_; }
   void refresh_from(const FileInfo& info) { info_ = info; }
+  // Returns true if NFS has dropped the handle, so that the file has to be opened again.
+  bool is_stale() const { return is_stale_; }
 
   bool is_gzip() const { return gzip_ != nullptr; }
-  // For gzip, what its trailer says: right for one member of under 4 GiB.
+  // The size of gzip text comes from the trailer, which is right for one member of under 4 GiB.
   std::int64_t size() const;
-  // Did gzip data end early or make no sense?
+  // Returns true if gzip data ended early or made no sense.
   bool is_damaged() const;
 
-  // Short only at the end. In gzip it is cheap to go forwards, or a little way back.
+  // The result is short only at the end of the file. In gzip it is cheap to go forwards, or a little way back.
   std::string_view read(std::int64_t offset, std::span<char> buffer);
-  // The first offset from `offset` on that may hold something other than NUL, as far as is known without reading.
+  // Returns the first offset from `offset` on that is not in a hole.
   std::int64_t skip_hole(std::int64_t offset) const;
+  // Returns the encoding that the first bytes from `start` show, or UTF-8 if there are too few.
+  Encoding encoding_at(std::int64_t start);
 
  private:
   struct Gzip;
 
-  std::string_view read_gzip(std::int64_t offset, std::span<char> buffer);
   bool unpack_more();
   std::string_view read_stored(std::int64_t offset, std::span<char> buffer);
   [[noreturn]] void fail();

@@ -1,4 +1,4 @@
-// Tells UTF-16 from UTF-8, and turns the one into the other.
+// Tells UTF-16 from UTF-8, and converts it. Windows PowerShell writes UTF-16 when it redirects output.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace gctail::tail {
 
-// Any encoding that extends ASCII passes as utf8: its bytes are not looked at.
+// Any encoding that extends ASCII passes as utf8, because its bytes are not checked.
 enum class Encoding : std::uint8_t { unknown, utf8, utf16le, utf16be };
 
 constexpr auto names_of(Encoding /*unused*/) {
@@ -17,14 +17,15 @@ constexpr auto names_of(Encoding /*unused*/) {
 
 inline constexpr std::size_t kEncodingEvidence = 4;
 
-// From the first bytes of a file. Never unknown once there are kEncodingEvidence of them, and more never change it.
+// Judges by the first bytes of a file. kEncodingEvidence of them always decide, and more never change the answer.
 Encoding detect_encoding(std::string_view head);
 
-// A surrogate without its partner becomes U+FFFD.
+// Feeds utfcpp one character at a time, because utfcpp refuses half a surrogate pair. Here a pair may be split between
+// two reads, and a surrogate without its partner becomes U+FFFD.
 class Utf16Decoder {
  public:
-  void append(char16_t unit, std::string& utf8);
-  void flush(std::string& utf8);
+  void append(char16_t unit, std::string& out);
+  void flush(std::string& out);
 
  private:
   char16_t high_surrogate_ = 0;

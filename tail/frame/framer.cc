@@ -5,20 +5,19 @@
 #include <utility>
 
 #include "tail/frame/wrappers.h"
-#include "tail/text.h"
 
 namespace gctail::tail {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
-constexpr std::size_t kWrapperAllowance = 1024;  // the limit is on the text, not on what surrounds it
+constexpr std::size_t kWrapperAllowance = 1024;  // The limit is on the text, and not on its wrapper.
 constexpr std::size_t kDroppedHeadBytes = 256;
 constexpr std::size_t kKeptCapacity = 4096;
-constexpr std::size_t kBatchLines = 64;  // their text is still in the cache when the sink gets them
+constexpr std::size_t kBatchLines = 64;  // The text of so few lines is still in the cache when the sink gets them.
 
 void report_dropped(std::string_view line, LineSink& sink) { sink.on_dropped_line(line.substr(0, kDroppedHeadBytes)); }
 
-// One long line must not cost each of a thousand followers its length for ever.
+// Gives back the memory of a long line, which a thousand followers would otherwise each keep for ever.
 void release(std::string& text) {
   text.clear();
   if (text.capacity() > kKeptCapacity) text.shrink_to_fit();
@@ -28,7 +27,7 @@ void release(std::string& text) {
   return line.size() <= max_line_bytes && !may_be_wrapped(line);
 }
 
-// Delivers the plain, whole lines that `text` begins with, and gives their size.
+// Delivers the plain, whole lines that `text` begins with, and returns their size.
 std::size_t deliver_plain_lines(std::string_view text, std::size_t max_line_bytes, LineSink& sink) {
   std::array<std::string_view, kBatchLines> batch;
   std::size_t count = 0;
@@ -64,7 +63,7 @@ void Framer::decode(std::string_view bytes, LineSink& sink) {
   split(bytes, sink);
 }
 
-// Hands over at each line ending, so that positions stay exact although text and bytes differ in length.
+// The text is passed on at each line ending, so that positions stay exact although text and bytes differ in length.
 void Framer::decode_utf16(std::string_view bytes, LineSink& sink) {
   std::string text;
   for (const char byte : bytes) {
@@ -87,7 +86,7 @@ void Framer::decode_utf16(std::string_view bytes, LineSink& sink) {
   split(text, sink);
 }
 
-// `text` ends at position_. CR and NUL are sought once a chunk, which leaves one memchr a line.
+// `text` ends at position_. CR and NUL are sought once for each chunk, which leaves one memchr for each line.
 void Framer::split(std::string_view text, LineSink& sink) {
   std::size_t next_cr = text.find('\r');
   std::size_t next_nul = text.find('\0');
@@ -136,7 +135,7 @@ void Framer::hold(std::string_view text, LineSink& sink) {
   if (text.size() <= room) return;
   drop_half_line(sink);
   skipping_line_ = true;
-  // It may have been one of the parts.
+  // The dropped line may have been a part of a container's line.
   for (Join& stream : joins_) drop_join(stream, sink);
 }
 
@@ -159,12 +158,12 @@ void Framer::unwrap_line(std::string_view line, LineSink& sink) {
   for (Join& stream : joins_) {
     if (line_start_ - stream.start > kMaxJoinSpan) drop_join(stream, sink);
   }
-  const Record record = may_be_wrapped(line) ? unwrap(line) : Record{.text = line};
-  Join& stream = joins_[record.is_stderr ? 1 : 0];
-  if (record.wrapper == Wrapper::cri) return join(stream, record.text, !record.is_partial, sink);
-  if (record.wrapper != Wrapper::docker) return deliver(record.text, sink);
+  const UnwrappedLine inner = may_be_wrapped(line) ? unwrap(line) : UnwrappedLine{.text = line};
+  Join& stream = joins_[inner.is_stderr ? 1 : 0];
+  if (inner.wrapper == Wrapper::cri) return join(stream, inner.text, !inner.is_partial, sink);
+  if (inner.wrapper != Wrapper::docker) return deliver(inner.text, sink);
 
-  append_unescaped(record.text, unescaped_);
+  append_unescaped(inner.text, unescaped_);
   std::string_view text = unescaped_;
   for (std::size_t length = text.find('\n'); length != kNone; length = text.find('\n')) {
     join(stream, text.substr(0, length), true, sink);
@@ -182,10 +181,8 @@ void Framer::join(Join& stream, std::string_view part, bool is_last, LineSink& s
     part = stream.text;
   }
   if (!is_last) return;
-  if (!std::exchange(stream.skipping, false)) {
-    skip_suffix(part, "\r");  // from a container with a terminal
-    deliver(part, sink);
-  }
+  if (part.ends_with('\r')) part.remove_suffix(1);  // A container with a terminal writes CRLF.
+  if (!std::exchange(stream.skipping, false)) deliver(part, sink);
   release(stream.text);
 }
 
@@ -232,8 +229,8 @@ void Framer::start_mid_line(Encoding encoding) {
 }
 
 std::string_view Framer::unfinished_line() const {
-  const Record record = may_be_wrapped(pending_) ? unwrap(pending_) : Record{.text = pending_};
-  if (record.wrapper != Wrapper::cri && !is_joining()) return record.text;
+  const UnwrappedLine inner = may_be_wrapped(pending_) ? unwrap(pending_) : UnwrappedLine{.text = pending_};
+  if (inner.wrapper != Wrapper::cri && !is_joining()) return inner.text;
   return joins_[joins_[0].text.empty() ? 1 : 0].text;
 }
 
@@ -253,7 +250,7 @@ FramerState Framer::save() const {
 void Framer::restore(const FramerState& state, std::string_view held) {
   *this = Framer(max_line_bytes_);
   encoding_ = state.encoding;
-  MutedSink muted;  // whole lines among the held bytes were delivered the first time
+  MutedSink muted;  // Any whole lines among the held bytes were delivered the first time.
   feed(held, muted);
   skipping_line_ = state.skipping_line;
   joins_[0].skipping = state.skipping_stdout;

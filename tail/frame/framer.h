@@ -1,8 +1,7 @@
-// Bytes in, lines out: the same lines however the bytes are cut into chunks.
+// Turns bytes into lines, and gives the same lines however the bytes are cut into chunks.
 //
-// It decodes UTF-16, splits at LF, CRLF and bare CR, skips NULs, strips wrappers (wrappers.h) and joins the parts of
-// a container's line. A plain line that lies within one chunk is passed on where it lies, without a copy,
-// and together with its neighbours.
+// It decodes UTF-16, splits at LF, CRLF and bare CR, skips NULs, strips wrappers (see wrappers.h) and joins the parts
+// of a container's line. Plain lines that lie within one chunk are passed on in batches, without being copied.
 #pragma once
 
 #include <array>
@@ -15,11 +14,11 @@
 
 namespace gctail::tail {
 
-// What a checkpoint needs to rebuild a Framer. It holds no text: the unfinished part is read again from the file.
+// A checkpoint keeps this much of a Framer. It holds no text, because the unfinished part is read again from the file.
 struct FramerState {
   Encoding encoding = Encoding::unknown;
-  std::int64_t held_bytes = 0;  // the last bytes fed that belong to lines not yet delivered
-  bool skipping_line = false;   // within a line that was dropped
+  std::int64_t held_bytes = 0;  // This many of the last bytes belong to lines that have not been delivered.
+  bool skipping_line = false;   // The next bytes are the rest of a line that was dropped.
   bool skipping_stdout = false;
   bool skipping_stderr = false;
 
@@ -41,18 +40,17 @@ class Framer {
   explicit Framer(std::size_t max_line_bytes) : max_line_bytes_(max_line_bytes) {}
 
   void feed(std::string_view bytes, LineSink& sink);
-  // The input has ended for good, so its last line needs no ending. The Framer is then as new.
+  // Call this when the input has ended for good. It delivers a last line that has no ending, and resets the Framer.
   void finish(LineSink& sink);
-  // What follows has nothing to do with what came before: anything unfinished is dropped. The Framer is then as new.
+  // Drops anything unfinished and resets the Framer, because what follows has nothing to do with what came before.
   void abandon(LineSink& sink);
-  // The writer moved to a new file: half a line is dropped, but the parts of a container's line go on.
+  // Call this when the writer has moved to a new file. Half a line is dropped, but a container's parts still join.
   void next_file(LineSink& sink);
-  // The next bytes lie at an arbitrary (for UTF-16, even) place in a file; lines start after the next line ending.
+  // Skips to the next line ending, so that reading can start anywhere in a file. In UTF-16 the offset must be even.
   void start_mid_line(Encoding encoding);
 
-  // The decoded, unwrapped text after the last whole line.
+  // Returns the decoded, unwrapped text after the last whole line.
   std::string_view unfinished_line() const;
-  // Have bytes been fed since the last line ending?
   bool is_mid_line() const { return !pending_.empty() || skipping_line_ || !undecoded_.empty(); }
 
   FramerState save() const;
@@ -60,7 +58,7 @@ class Framer {
   void restore(const FramerState& state, std::string_view held);
 
  private:
-  // The parts so far of one container stream's line.
+  // A Join collects the parts of one line of a container's stdout or stderr.
   struct Join {
     std::string text;
     std::int64_t start = 0;
@@ -82,14 +80,14 @@ class Framer {
 
   std::size_t max_line_bytes_;
   Encoding encoding_ = Encoding::unknown;
-  std::string undecoded_;  // too few bytes to tell the encoding, or half a UTF-16 unit
+  std::string undecoded_;  // This holds too few bytes to tell the encoding, or half a UTF-16 unit.
   Utf16Decoder utf16_;
-  std::int64_t position_ = 0;    // raw bytes decoded
-  std::int64_t line_start_ = 0;  // position after the last line ending
-  std::string pending_;          // the text since then
+  std::int64_t position_ = 0;    // This many bytes have been decoded.
+  std::int64_t line_start_ = 0;  // This is the position after the last line ending.
+  std::string pending_;          // This is the text since line_start_.
   bool skipping_line_ = false;
   bool after_cr_ = false;
-  std::array<Join, 2> joins_;  // stdout, stderr
+  std::array<Join, 2> joins_;  // The first is for stdout, and the second for stderr.
   std::string unescaped_;
 };
 

@@ -4,12 +4,12 @@
 
 namespace gctail::tail {
 
-void Inflater::Deleter::operator()(z_stream_s* stream) const {
+static void delete_stream(z_stream_s* stream) {
   inflateEnd(stream);
   delete stream;
 }
 
-Inflater::Inflater() : stream_(new z_stream{}) {
+Inflater::Inflater() : stream_(new z_stream{}, delete_stream) {
   constexpr int kGzipOnly = 16;
   is_damaged_ = inflateInit2(stream_.get(), MAX_WBITS + kGzipOnly) != Z_OK;
 }
@@ -19,7 +19,7 @@ std::size_t Inflater::inflate(std::string_view& input, std::span<char> output) {
   stream_->avail_out = static_cast<uInt>(output.size());
   while (!is_damaged_ && stream_->avail_out > 0) {
     if (is_complete_) {
-      while (input.starts_with('\0')) input.remove_prefix(1);  // padding, which gzip accepts too
+      while (input.starts_with('\0')) input.remove_prefix(1);  // gzip accepts this padding too.
       if (input.empty()) break;
       inflateReset(stream_.get());
     }

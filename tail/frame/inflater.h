@@ -15,18 +15,14 @@ class Inflater {
  public:
   Inflater();
 
-  // Takes from the front of `input` and returns the bytes written. Zero means: it needs more input, or is damaged.
+  // Takes from the front of `input` and returns the bytes written. It returns 0 if it needs more or finds damage.
   std::size_t inflate(std::string_view& input, std::span<char> output);
-  // Did the input so far end with a member's trailer?
+  // Returns true if the input so far ends with a member's trailer.
   bool is_complete() const { return is_complete_; }
   bool is_damaged() const { return is_damaged_; }
 
  private:
-  struct Deleter {
-    void operator()(z_stream_s* stream) const;
-  };
-
-  std::unique_ptr<z_stream_s, Deleter> stream_;
+  std::unique_ptr<z_stream_s, void (*)(z_stream_s*)> stream_;
   bool is_complete_ = false;
   bool is_damaged_ = false;
 };

@@ -1,4 +1,4 @@
-// Where lines go once they are whole, in order, and stripped of any wrapper.
+// Receives whole lines in order, without their endings or wrappers.
 #pragma once
 
 #include <span>
@@ -10,13 +10,13 @@ class LineSink {
  public:
   virtual ~LineSink() = default;
 
-  // Without its ending; valid only during the call.
+  // The text is valid only during the call.
   virtual void on_line(std::string_view line) = 0;
-  // The same for several in a row, which a sink may take in less time.
+  // A sink may override this to take several lines in less time.
   virtual void on_lines(std::span<const std::string_view> lines) {
     for (const std::string_view line : lines) on_line(line);
   }
-  // A line was dropped, being over the limit or never finished. `head` is its first bytes, where they are known.
+  // A line was dropped because it was too long or never finished. `head` is its first bytes, if they are known.
   virtual void on_dropped_line(std::string_view head) = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "tail/frame/whole_file.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace gctail::tail {
@@ -22,16 +23,20 @@ WholeFile::WholeFile(Descriptor file, std::string name, std::size_t max_line_byt
 bool WholeFile::read_some(LineSink& sink) {
   if (!file_) return false;
   const bool is_first = bytes_read_ == 0;
-  const auto input = read_input();
+  auto input = read_input();
   if (!input) return end(describe_errno("read", name_), sink);
   if (input->empty()) {
     const bool is_cut = inflater_ && !inflater_->is_complete();
-    return end(is_cut ? "cannot read " + name_ + ": the gzip data is cut short" : "", sink);
+    return end(is_cut ? fmt::format("cannot read {}: the gzip data is cut short", name_) : "", sink);
   }
   if (is_first && input->starts_with(kGzipMagic)) inflater_.emplace();
-  if (inflater_) return unpack(*input, sink);
-  framer_.feed(*input, sink);
-  return true;
+  if (!inflater_) {
+    framer_.feed(*input, sink);
+    return true;
+  }
+  if (!unpacked_) unpacked_ = std::make_unique<Buffer>();
+  while (const std::size_t size = inflater_->inflate(*input, *unpacked_)) framer_.feed({unpacked_->data(), size}, sink);
+  return !inflater_->is_damaged() || end(fmt::format("cannot read {}: the gzip data is damaged", name_), sink);
 }
 
 // A pipe may give a single byte, which is too little to recognise gzip.
@@ -48,13 +53,7 @@ std::optional<std::string_view> WholeFile::read_input() {
   return std::string_view(input_->data(), size);
 }
 
-bool WholeFile::unpack(std::string_view input, LineSink& sink) {
-  if (!unpacked_) unpacked_ = std::make_unique<Buffer>();
-  while (const std::size_t size = inflater_->inflate(input, *unpacked_)) framer_.feed({unpacked_->data(), size}, sink);
-  return !inflater_->is_damaged() || end("cannot read " + name_ + ": the gzip data is damaged", sink);
-}
-
-// After an error the last line is cut at an arbitrary place, where a number could pass for a smaller one.
+// After an error the last line is dropped, because a number that is cut short could pass for a smaller one.
 bool WholeFile::end(std::string error, LineSink& sink) {
   error_ = std::move(error);
   if (error_.empty()) {

@@ -1,4 +1,4 @@
-// Reads one file alone from start to end, for the commands that run once. Unlike a Follower it may block, so it also
+// Reads a single file from start to end, for the commands that run once. Unlike a Follower it may block, so it also
 // reads pipes. Gzip is recognised by content, and the last line needs no ending.
 #pragma once
 
@@ -18,27 +18,26 @@ namespace gctail::tail {
 
 class WholeFile {
  public:
-  // "-" is standard input. Gives a message that names the path if it cannot be opened.
+  // "-" is standard input. If the file cannot be opened, the result is a message that names the path.
   static std::variant<WholeFile, std::string> open(const std::string& path, std::size_t max_line_bytes);
 
-  // Delivers the lines of one buffer. False at the end or on an error, when all that could be read has been delivered.
+  // Delivers the lines of one buffer. Returns false once all that could be read has been delivered.
   bool read_some(LineSink& sink);
-  // Empty unless reading failed; else a message that names the path.
+  // If reading failed, this is a message that names the path.
   const std::string& error() const { return error_; }
 
-  // As stored, so that it compares with size().
+  // Gzip counts as packed, so that this can be compared with size().
   std::int64_t bytes_read() const { return bytes_read_; }
-  // For regular files only.
+  // Only a regular file has a size.
   std::optional<std::int64_t> size() const { return size_; }
 
  private:
-  // It stays in the cache between the kernel's copy and the parser. Where it lies a few bytes off a page's start, as a
-  // big block from malloc does, AMD processors make that copy several times slower.
+  // A buffer of this size stays in the cache between the kernel's copy and the parser. It is aligned because AMD
+  // processors copy several times more slowly to a few bytes past a page's start, where malloc puts a big block.
   struct alignas(64) Buffer : std::array<char, std::size_t{64} * 1024> {};
 
   WholeFile(Descriptor file, std::string name, std::size_t max_line_bytes);
   std::optional<std::string_view> read_input();
-  bool unpack(std::string_view input, LineSink& sink);
   bool end(std::string error, LineSink& sink);
 
   Descriptor file_;

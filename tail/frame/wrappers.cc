@@ -4,178 +4,184 @@
 #include <charconv>
 #include <optional>
 
+#include "base/cursor.h"
 #include "tail/frame/encoding.h"
-#include "tail/text.h"
 
 namespace gctail::tail {
 namespace {
 
+using MaybeLine = std::optional<UnwrappedLine>;
+
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::size_t kMaxWord = 255;  // the longest host name
+constexpr std::size_t kMaxWord = 255;  // No host name is longer.
 
-// A word and the one space after it.
-std::optional<std::string_view> take_word(std::string_view& text) {
-  const std::size_t end = text.substr(0, kMaxWord + 1).find(' ');
-  if (end == 0 || end == std::string_view::npos) return std::nullopt;
-  const std::string_view word = text.substr(0, end);
-  text.remove_prefix(end + 1);
-  return word;
-}
-
-// "host java[71]: ", of which only the pid is optional.
-bool skip_host_and_tag(std::string_view& text, bool needs_pid = false) {
-  std::string_view rest = text;
-  const auto host = take_word(rest);
-  if (!host || host->starts_with('[') || host->ends_with(':')) return false;
-  const std::string_view tag = rest.substr(0, rest.substr(0, kMaxWord).find(' '));
-  if (tag.size() < 2 || tag.size() >= kMaxWord || !tag.ends_with(needs_pid ? "]:" : ":")) return false;
-  text = rest.substr(std::min(tag.size() + 1, rest.size()));
+// In `shape`, 9 is any digit, A any capital, a any small letter, and the rest stands for itself.
+bool eat_shape(Cursor& text, std::string_view shape) {
+  const auto fits = [](char c, char wanted) {
+    if (wanted == '9') return is_digit(c);
+    return wanted == 'A' || wanted == 'a' ? c >= wanted && c <= wanted + ('z' - 'a') : c == wanted;
+  };
+  if (!std::ranges::equal(text.rest().substr(0, shape.size()), shape, fits)) return false;
+  text.advance(shape.size());
   return true;
 }
 
-std::size_t skip_fraction(std::string_view& text) { return skip(text, ".") ? skip_digits(text) : 0; }
-
-std::optional<Record> prefixed(bool matched, std::string_view rest) {
-  if (!matched) return std::nullopt;
-  return Record{.wrapper = Wrapper::prefix, .text = rest};
+// These two return how many digits there were.
+std::size_t eat_digits(Cursor& text) {
+  std::size_t count = 0;
+  for (; is_digit(text.peek()); text.advance(1)) ++count;
+  return count;
 }
 
-std::optional<Record> cri_record(std::string_view text) {
-  const bool is_stderr = skip(text, "stderr ");
-  if (!is_stderr && !skip(text, "stdout ")) return std::nullopt;
+std::size_t eat_fraction(Cursor& text) { return text.eat('.') ? eat_digits(text) : 0; }
+
+// Reads a word and the one space after it. Returns an empty word if there is none.
+std::string_view take_word(Cursor& text) {
+  const std::string_view word = text.until(' ').value_or("");
+  return word.size() <= kMaxWord ? word : "";
+}
+
+MaybeLine after_prefix(Cursor text) { return UnwrappedLine{.wrapper = Wrapper::prefix, .text = text.rest()}; }
+
+// Reads "host java[71]: ", in which only the pid is optional.
+MaybeLine after_host_and_tag(Cursor text, bool needs_pid = false) {
+  const std::string_view host = take_word(text);
+  if (host.empty() || host.starts_with('[') || host.ends_with(':')) return std::nullopt;
+  const std::string_view tag = text.up_to(' ');
+  if (tag.size() < 2 || tag.size() >= kMaxWord || !tag.ends_with(needs_pid ? "]:" : ":")) return std::nullopt;
+  text.eat(' ');
+  return after_prefix(text);
+}
+
+MaybeLine after_cri_tags(Cursor text) {
+  const bool is_stderr = text.eat("stderr ");
+  if (!is_stderr && !text.eat("stdout ")) return std::nullopt;
   // More tags may follow the first, each after a colon.
-  const std::string_view tags = text.substr(0, text.find(' '));
+  const std::string_view tags = text.up_to(' ');
   const std::string_view first = tags.substr(0, tags.find(':'));
   if (first != "F" && first != "P") return std::nullopt;
-  text.remove_prefix(std::min(tags.size() + 1, text.size()));
-  return Record{.wrapper = Wrapper::cri, .text = text, .is_stderr = is_stderr, .is_partial = first == "P"};
+  text.eat(' ');
+  return {{.wrapper = Wrapper::cri, .text = text.rest(), .is_stderr = is_stderr, .is_partial = first == "P"}};
 }
 
-// JDK 8's date stamp fails here, because a colon follows it.
-std::optional<Record> after_iso_time(std::string_view text) {
-  if (!skip_shape(text, "9999-99-99T99:99:99")) return std::nullopt;
-  const std::size_t fraction = skip_fraction(text);
-  const bool is_utc = skip(text, "Z");
-  if (!is_utc && !((skip(text, "+") || skip(text, "-")) && (skip_shape(text, "99:99") || skip_shape(text, "9999")))) {
+// JDK 8's own date stamp does not match, because a colon follows it.
+MaybeLine after_iso_time(Cursor text) {
+  if (!eat_shape(text, "9999-99-99T99:99:99")) return std::nullopt;
+  const std::size_t fraction = eat_fraction(text);
+  const bool is_utc = text.eat('Z');
+  if (!is_utc && !((text.eat('+') || text.eat('-')) && (eat_shape(text, "99:99") || eat_shape(text, "9999")))) {
     return std::nullopt;
   }
-  if (!text.empty() && !skip(text, " ")) return std::nullopt;
-  if (const auto record = cri_record(text)) return record;
-  // Runtimes print nanoseconds, less trailing zeros, and no tag: "CommandLine flags: " must not pass for one.
-  if (fraction > 6) return prefixed(true, text);
-  const bool is_tagged = skip_host_and_tag(text, is_utc && fraction > 3);
-  return prefixed(is_tagged || fraction > 3, text);
+  if (!text.done() && !text.eat(' ')) return std::nullopt;
+  if (const auto line = after_cri_tags(text)) return line;
+  // Container runtimes print up to nine decimals and no tag. "CommandLine flags: " must not pass for a host and a tag.
+  if (fraction > 6) return after_prefix(text);
+  if (const auto line = after_host_and_tag(text, is_utc && fraction > 3)) return line;
+  return fraction > 3 ? after_prefix(text) : std::nullopt;
 }
 
-std::optional<Record> after_calendar_time(std::string_view text) {
-  if (skip_shape(text, "Aaa 9999-99-99 99:99:99 ")) {
-    if (!take_word(text)) return std::nullopt;  // the zone, in journalctl's short-full
-  } else {
-    if (!skip_shape(text, "Aaa 99 99:99:99") && !skip_shape(text, "Aaa  9 99:99:99")) return std::nullopt;
-    skip_fraction(text);
-    if (!skip(text, " ")) return std::nullopt;
+MaybeLine after_calendar_time(Cursor text) {
+  // journalctl's short-full has a zone after the time.
+  if (eat_shape(text, "Aaa 9999-99-99 99:99:99 "))
+    return take_word(text).empty() ? std::nullopt : after_host_and_tag(text);
+  if (!eat_shape(text, "Aaa 99 99:99:99") && !eat_shape(text, "Aaa  9 99:99:99")) return std::nullopt;
+  eat_fraction(text);
+  return text.eat(' ') ? after_host_and_tag(text) : std::nullopt;
+}
+
+// Reads journalctl's short-monotonic and short-unix.
+MaybeLine after_seconds(Cursor text) {
+  const bool is_bracketed = text.eat('[');
+  if (is_bracketed) text.advance(text.rest().find_first_not_of(' '));
+  const bool is_time = eat_digits(text) > 0 && eat_fraction(text) == 6 && text.eat(is_bracketed ? "] " : " ");
+  return is_time ? after_host_and_tag(text) : std::nullopt;
+}
+
+// Reads up to and including the first `closer` that no backslash escapes, and returns the text before it.
+std::optional<std::string_view> until_unescaped(Cursor& text, char closer) {
+  const std::string_view all = text.rest();
+  for (text.up_to(closer, '\\'); !text.eat(closer); text.up_to(closer, '\\')) {
+    if (text.done()) return std::nullopt;
+    text.advance(2);
   }
-  const bool is_tagged = skip_host_and_tag(text);
-  return prefixed(is_tagged, text);
+  return all.substr(0, all.size() - text.left() - 1);
 }
 
-// journalctl's short-monotonic and short-unix.
-std::optional<Record> after_seconds(std::string_view text) {
-  const bool is_bracketed = skip(text, "[");
-  if (is_bracketed) text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  const bool matched = skip_digits(text) > 0 && skip_fraction(text) == 6 && skip(text, is_bracketed ? "] " : " ") &&
-                       skip_host_and_tag(text);
-  return prefixed(matched, text);
-}
-
-// Where the unescaped `closer` is, or npos.
-std::size_t find_closer(std::string_view text, char closer) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == closer) return i;
-    if (text[i] == '\\') ++i;
-  }
-  return std::string_view::npos;
-}
-
-// RFC 5424 after its version: time, host, application, pid, message id, structured data.
-std::optional<Record> after_syslog_version(std::string_view text) {
+// In RFC 5424 the version is followed by time, host, application, pid, message id and structured data.
+MaybeLine after_syslog_version(Cursor text) {
   for (int field = 0; field < 5; ++field) {
-    if (!take_word(text)) return std::nullopt;
+    if (take_word(text).empty()) return std::nullopt;
   }
-  if (!skip(text, "-")) {
-    if (!text.starts_with('[')) return std::nullopt;
-    while (text.starts_with('[')) {
-      const std::size_t end = find_closer(text, ']');
-      if (end == std::string_view::npos) return std::nullopt;
-      text.remove_prefix(end + 1);
-    }
+  if (!text.eat('-')) {
+    do {
+      if (!text.eat('[') || !until_unescaped(text, ']')) return std::nullopt;
+    } while (text.peek() == '[');
   }
-  if (!text.empty() && !skip(text, " ")) return std::nullopt;
-  skip(text, kByteOrderMark);
-  return prefixed(true, text);
+  if (!text.done() && !text.eat(' ')) return std::nullopt;
+  text.eat(kByteOrderMark);
+  return after_prefix(text);
 }
 
-std::optional<Record> after_priority(std::string_view text) {
-  if (!skip(text, "<") || skip_digits(text) == 0 || !skip(text, ">")) return std::nullopt;
-  if (skip(text, "1 ")) return after_syslog_version(text);
-  if (const auto record = after_calendar_time(text)) return record;
-  return after_iso_time(text);
+MaybeLine after_priority(Cursor text) {
+  if (!text.eat('<') || eat_digits(text) == 0 || !text.eat('>')) return std::nullopt;
+  if (text.eat("1 ")) return after_syslog_version(text);
+  return is_digit(text.peek()) ? after_iso_time(text) : after_calendar_time(text);
 }
 
-std::optional<Record> docker_record(std::string_view text) {
-  if (!skip(text, R"({"log":")") || !text.ends_with('}')) return std::nullopt;
-  const std::size_t end = find_closer(text, '"');
-  if (end == std::string_view::npos) return std::nullopt;
-  const bool is_stderr = text.find(R"("stream":"stderr")", end) != std::string_view::npos;
-  return Record{.wrapper = Wrapper::docker, .text = text.substr(0, end), .is_stderr = is_stderr};
+MaybeLine inside_docker_json(Cursor text) {
+  if (!text.eat(R"({"log":")") || !text.rest().ends_with('}')) return std::nullopt;
+  const auto log = until_unescaped(text, '"');
+  if (!log) return std::nullopt;
+  return UnwrappedLine{.wrapper = Wrapper::docker, .text = *log, .is_stderr = text.skip_past(R"("stream":"stderr")")};
 }
 
-std::optional<Record> find_wrapper(std::string_view line) {
-  if (line.empty()) return std::nullopt;
-  switch (line[0]) {
-    case '{': return docker_record(line);
-    case '<': return after_priority(line);
-    case '[': return after_seconds(line);
+MaybeLine find_wrapper(Cursor text) {
+  switch (text.peek()) {
+    case '{': return inside_docker_json(text);
+    case '<': return after_priority(text);
+    case '[': return after_seconds(text);
     default: break;
   }
-  if (!is_digit(line[0])) return after_calendar_time(line);
-  if (const auto record = after_iso_time(line)) return record;
-  return after_seconds(line);
+  if (!is_digit(text.peek())) return after_calendar_time(text);
+  if (const auto line = after_iso_time(text)) return line;
+  return after_seconds(text);
 }
 
-std::optional<char16_t> take_unicode_escape(std::string_view& json) {
-  if (json.size() < 6 || !json.starts_with("\\u")) return std::nullopt;
+std::optional<char16_t> take_unicode_escape(Cursor& json) {
+  if (json.left() < 6 || !json.sees("\\u")) return std::nullopt;
   std::uint16_t unit = 0;
   if (std::from_chars(json.data() + 2, json.data() + 6, unit, 16).ptr != json.data() + 6) return std::nullopt;
-  json.remove_prefix(6);
+  json.advance(6);
   return unit;
 }
 
 }  // namespace
 
-Record unwrap(std::string_view line) {
-  const bool is_marked = skip(line, kByteOrderMark);
-  return find_wrapper(line).value_or(Record{.wrapper = is_marked ? Wrapper::prefix : Wrapper::none, .text = line});
+UnwrappedLine unwrap(std::string_view line) {
+  Cursor text(line);
+  const Wrapper mark = text.eat(kByteOrderMark) ? Wrapper::prefix : Wrapper::none;
+  return find_wrapper(text).value_or(UnwrappedLine{.wrapper = mark, .text = text.rest()});
 }
 
+// Boost.JSON refuses a whole line for one malformed escape or lone surrogate, which would lose the event in that line.
 void append_unescaped(std::string_view json, std::string& out) {
   constexpr std::string_view kEscapes = "\"\\/bfnrt";
   constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
+  Cursor text(json);
   Utf16Decoder decoder;
-  while (!json.empty()) {
-    if (const auto unit = take_unicode_escape(json)) {
+  while (!text.done()) {
+    if (const auto unit = take_unicode_escape(text)) {
       decoder.append(*unit, out);
       continue;
     }
     decoder.flush(out);
-    const std::size_t escape = json.size() > 1 && json[0] == '\\' ? kEscapes.find(json[1]) : std::string_view::npos;
-    if (escape != std::string_view::npos) {
+    if (!text.eat('\\')) {
+      out += text.up_to('\\');
+    } else if (const std::size_t escape = kEscapes.find(text.peek()); escape != std::string_view::npos) {
       out += kMeanings[escape];
-      json.remove_prefix(2);
+      text.advance(1);
     } else {
-      const std::string_view plain = json.substr(0, json.find('\\', 1));
-      out += plain;
-      json.remove_prefix(plain.size());
+      out += '\\';
     }
   }
   decoder.flush(out);

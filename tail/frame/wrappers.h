@@ -19,14 +19,14 @@ namespace gctail::tail {
 
 enum class Wrapper : std::uint8_t { none, prefix, cri, docker };
 
-struct Record {
+struct UnwrappedLine {
   Wrapper wrapper = Wrapper::none;
-  std::string_view text;  // Docker's is still JSON-escaped
+  std::string_view text;  // Docker's text is still JSON-escaped.
   bool is_stderr = false;
-  bool is_partial = false;  // CRI only: Docker's text says so itself
+  bool is_partial = false;  // Only CRI sets this. Docker's text lacks its \n instead.
 };
 
-// A test of a few bytes that nearly every plain GC line fails.
+// Looks at a few bytes, and returns false for nearly every plain GC line, which then needs no unwrap().
 [[gnu::always_inline]] inline bool may_be_wrapped(std::string_view line) {
   if (line.size() < 17) return line.starts_with('\xEF');
   if (static_cast<unsigned char>(line[0]) < '0') return false;
@@ -42,7 +42,7 @@ struct Record {
 }
 
 // A byte-order mark counts as a prefix.
-Record unwrap(std::string_view line);
+UnwrappedLine unwrap(std::string_view line);
 
 // Appends the text of a JSON string. A malformed escape stands for itself.
 void append_unescaped(std::string_view json, std::string& out);

@@ -13,5 +13,5 @@ gctail_test(tail
     whole_file_test.cc
   LIBRARIES gctail_tail rapidcheck ZLIB::ZLIB
 )
-# So that a test can make reads fail.
+# This lets a test make reads fail.
 target_link_options(tail_test PRIVATE LINKER:--wrap=pread)

@@ -1,14 +1,14 @@
-// Files that cannot be opened or read, and a saved state that makes no sense.
+// Tests the Follower with files that cannot be opened or read, and with a saved state that makes no sense.
 #include <sys/fsuid.h>
 #include <sys/resource.h>
 
 #include "tail/support.h"
 
 namespace {
-std::vector<int> read_errors;  // for the next calls of pread, last first
+std::vector<int> read_errors;  // Each call of pread takes its errno from the back. A 0 lets it succeed.
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the names that the linker's --wrap gives
+// NOLINTBEGIN(bugprone-reserved-identifier): The linker's --wrap dictates these names.
 extern "C" ssize_t __real_pread(int fd, void* buffer, size_t size, off_t offset);
 extern "C" ssize_t __wrap_pread(int fd, void* buffer, size_t size, off_t offset) {
   int error = 0;
@@ -25,9 +25,7 @@ extern "C" ssize_t __wrap_pread(int fd, void* buffer, size_t size, off_t offset)
 namespace gctail::tail {
 namespace {
 
-using namespace std::chrono_literals;
-
-// Permissions bind root too while this lives.
+// While one of these exists, file permissions apply even if the test runs as root.
 struct Unprivileged {
   Unprivileged() { setfsuid(65534); }
   ~Unprivileged() { setfsuid(geteuid()); }
@@ -74,7 +72,6 @@ TEST_F(FollowerTest, HistoryUnreadableAtStartIsStillHistory) {
 
 TEST_F(FollowerTest, UnreadableArchiveHoldsUpTheRestOnlyForAWhile) {
   chmod(root().c_str(), 0755);
-  options.linger = 0s;
   write("gc.log", next());
   follow();
   drain();
@@ -85,6 +82,10 @@ TEST_F(FollowerTest, UnreadableArchiveHoldsUpTheRestOnlyForAWhile) {
   chmod(path("gc.log.1").c_str(), 0);
   const Unprivileged user;
   drain();
+  drain_after(options.linger - 1);
+  EXPECT_EQ(out.lines, Lines{expected.front()});
+  EXPECT_EQ(follower->status().problem, "cannot open " + path("gc.log.1") + ": Permission denied");
+  drain_after(1);
   EXPECT_EQ(out.lines, expected);
   EXPECT_EQ(out.losses, 1);
 }

@@ -1,15 +1,14 @@
-// First attach, restarts, identity, and several writers.
+// Tests how the Follower starts, restarts, recognises files, closes idle ones and copes with several writers.
 #include "tail/follow/follower.h"
 
 #include <sched.h>
 #include <sys/mount.h>
 
+#include "tail/find/family.h"
 #include "tail/support.h"
 
 namespace gctail::tail {
 namespace {
-
-using namespace std::chrono_literals;
 
 TEST_F(FollowerTest, AbsentAtStartThenRemovedAndRecreated) {
   follow("logs/app/gc.log", Start::skip_history);
@@ -143,7 +142,7 @@ TEST_F(FollowerTest, InodeReusedWhileDownWithTheSameNameAndHead) {
   remove("gc.log");
   expected.push_back(head);
   write("gc.log", head + "\n" + next(5));
-  // As if the filesystem had handed out the same inode, at the same instant.
+  // This pretends that the filesystem handed out the same inode at the same instant.
   saved.streams[0].file.inode = info_of(family)->id.inode;
   saved.streams[0].file.born = info_of(family)->id.born;
   resume();
@@ -182,9 +181,10 @@ TEST_F(FollowerTest, RestartAfterEveryByte) {
 }
 
 TEST_F(FollowerTest, HalfLineIsHeldButNotJoinedToTheNextRun) {
-  options.idle_limit = options.linger = 0s;
   write("gc.log", next() + "[GC (killed");
   follow();
+  drain();
+  clock.advance(2 * options.idle_limit);
   rescan();
   EXPECT_EQ(follower->unfinished_line(0), "[GC (killed");
   write("gc.log", next() + "[GC (killed again");
@@ -257,16 +257,67 @@ TEST_F(FollowerTest, DescriptorsStayFlatAndDeletedFilesAreClosed) {
     drain();
     EXPECT_LE(open_files(), 2U);
   }
-  options.idle_limit = options.linger = 0s;
-  restart();
-  rotate(1);
-  append("gc.log", next());
-  drain();
+  drain_after(options.linger - 1);
+  EXPECT_EQ(open_files(), 2U);
+  drain_after(1);
   EXPECT_EQ(open_files(), 1U);
   remove("gc.log");
   drain();
+  drain_after(options.idle_limit - 1);
+  EXPECT_EQ(open_files(), 1U);
+  drain_after(1);
   EXPECT_EQ(open_files(), 0U);
   EXPECT_EQ(out.lines, expected);
+}
+
+TEST_F(FollowerTest, DeletedEmptyFileIsClosedAtTheIdleLimit) {
+  write("gc.log", "");
+  follow();
+  remove("gc.log");
+  drain_after(options.idle_limit - 1);
+  EXPECT_EQ(open_files(), 1U);
+  drain_after(1);
+  EXPECT_EQ(open_files(), 0U);
+}
+
+TEST_F(FollowerTest, SideStreamEndsWhenIdleAndReturnsWhenItGrows) {
+  write("gc.log", next());
+  follow();
+  rotate();
+  append("gc.log", next());
+  drain();
+  for (const char* line : {"one\n", "two\n"}) {
+    append("gc.log.0", line);
+    drain();
+    drain_after(options.idle_limit - 1);
+  }
+  clock.jump(options.idle_limit);  // Setting the system's time must not count as waiting.
+  drain();
+  EXPECT_EQ(out.ended_streams, 0);
+  drain_after(1);
+  EXPECT_EQ(out.ended_streams, 1);
+  EXPECT_EQ(open_files(), 1U);
+  append("gc.log.0", "three\n");
+  expect_exact();
+  EXPECT_EQ(out.side_lines, (Lines{"one", "two", "three"}));
+}
+
+TEST_F(FollowerTest, DirectoryIsListedAgainOnlyWhileItsTimeIsRecentOrChanges) {
+  write("gc.log", next());
+  const WallTime changed = modified(".");
+  const auto add_unnoticed = [&](const std::string& name) {
+    write(name, unexpected());
+    set_modified(".", changed);
+  };
+  Family files(path("gc.log"), clock);
+  EXPECT_EQ(files.list().members.size(), 1U);
+  add_unnoticed("gc.log.0");
+  clock.advance(changed + 3 * kSecond - clock.wall());
+  EXPECT_EQ(files.list().members.size(), 2U);
+  add_unnoticed("gc.log.1");
+  EXPECT_EQ(files.list().members.size(), 2U);
+  set_modified(".", changed + 1);
+  EXPECT_EQ(files.list().members.size(), 3U);
 }
 
 TEST_F(FollowerTest, SymlinkRetargetedAndItsTargetRotated) {
@@ -284,7 +335,7 @@ TEST_F(FollowerTest, SymlinkRetargetedAndItsTargetRotated) {
   write("real/b.log", next());
   link("real/b.log", "gc.log");
   drain();
-  rotate();  // HotSpot archives the link itself
+  rotate();  // HotSpot archives the link itself.
   append("gc.log", next());
   expect_exact();
 }

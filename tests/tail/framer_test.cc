@@ -39,6 +39,13 @@ TEST(Framer, DecodesUtf16WithOrWithoutAMark) {
   expect_framing("\xFF\xFE\x6B\x06\x3D\xD8\x00\xDE\x00\xD8\n\0"s, {"\u066B\U0001F600\uFFFD"});
 }
 
+TEST(Framer, ReplacesEachLoneSurrogateAndKeepsItsNeighbours) {
+  const std::string high = "\x3D\xD8";
+  const std::string low = "\x00\xDE"s;
+  expect_framing("\xFF\xFE" + low + high + utf16("a") + high + high + low + low + utf16("\n"),
+                 {"\uFFFD\uFFFDa\uFFFD\U0001F600\uFFFD"});
+}
+
 TEST(Framer, StripsByteOrderMarksAndPassesInvalidUtf8) {
   expect_framing("\xEF\xBB\xBFone\n\xEF\xBB\xBF" + cri("stdout F two") + "\xC3\x28\xFF\n",
                  {"one", "two", "\xC3\x28\xFF"});
@@ -106,6 +113,11 @@ TEST(Framer, JoinsCriPartsPerStream) {
 TEST(Framer, UnescapesAndJoinsDockerRecords) {
   expect_framing(docker(R"(9M-\u003e)") + docker(R"(\"a\\\tb\"\r\n)", "stderr") + docker(R"(1M \ud83d\ude00\q\u12\n)"),
                  {"\"a\\\tb\"", "9M->1M \U0001F600\\q\\u12"});
+}
+
+TEST(Framer, ReadsDockerRecordsThatAreNotValidJson) {
+  expect_framing(docker("\xE9t\xE9\t\\n") + docker(R"(\ud83d 9M\ude00\n)") + R"({"log":"cut\n","str})" + "\n",
+                 {"\xE9t\xE9\t", "\uFFFD 9M\uFFFD", "cut"});
 }
 
 TEST(Framer, DropsLinesOverTheLimitAndCountsTheNext) {

@@ -1,4 +1,4 @@
-// The property that the unit tests and the fuzzer share: framing does not depend on how the bytes arrive.
+// The unit tests and the fuzzer use this to check that framing does not depend on how the bytes arrive.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,8 @@
 
 namespace gctail::tail {
 
-// The lines of `bytes`; a dropped one is "!" and its head. With `restores`, a new Framer takes over after each chunk.
+// Returns the lines of `bytes`, with "!" before the head of a dropped one. If `restores` is set, a new Framer takes
+// over from the saved state after each chunk.
 inline std::vector<std::string> frame(std::string_view bytes, std::size_t max_line_bytes, std::size_t chunk_bytes,
                                       bool restores = false) {
   struct Transcript final : LineSink {

@@ -1,4 +1,4 @@
-// Random histories of a JVM, a rotator and the agent, against the plainest model: the lines that were written.
+// Plays random actions of a JVM, a rotator and the agent, and requires that the lines delivered are those written.
 // RC_PARAMS="seed=7 max_success=20000" runs it for longer.
 #include <rapidcheck.h>
 
@@ -12,7 +12,7 @@ namespace {
 
 enum class Style : std::uint8_t { unified, jdk8_ring, openj9, copytruncate, jdk8_copytruncate, shift, kubelet, count };
 
-// Plays every part. It destroys nothing that the agent has had no chance to read: then nothing may be lost.
+// The World plays every part. It destroys nothing before the agent has had a chance to read it, so nothing may be lost.
 class World : Scratch {
  public:
   World(Style style, bool skips_history) : style_(style) {
@@ -25,11 +25,12 @@ class World : Scratch {
       write_lines(2);
       expected_.clear();
     }
-    follower_.emplace(path("gc.log"), skips_history ? Start::skip_history : Start::from_start, FollowOptions{});
+    follower_.emplace(path("gc.log"), skips_history ? Start::skip_history : Start::from_start, options_);
     unseen_rotations_ = 0;
   }
 
   void act(int action, int amount) {
+    if (amount % 8 == 0) clock_.advance(amount < 80 ? options_.linger : options_.idle_limit);
     switch (action) {
       case 0: return write_lines(1 + amount % 3);
       case 1: return write_lines(amount % 40);
@@ -44,7 +45,7 @@ class World : Scratch {
     }
   }
 
-  // Empty if all is well.
+  // Returns what went wrong, or an empty string.
   std::string verdict() {
     write_lines(1);
     catch_up();
@@ -148,8 +149,8 @@ class World : Scratch {
   }
 
   void restart_jvm() {
-    if (style_ == Style::kubelet) return;  // a container starts another family
-    half_ = 0;                             // killed in mid-line
+    if (style_ == Style::kubelet) return;  // A restarted container writes another family.
+    half_ = 0;                             // The JVM is killed in mid-line.
     if (style_ == Style::jdk8_ring || is_copied()) {
       catch_up();
       await_tick();
@@ -168,7 +169,7 @@ class World : Scratch {
     follower_.reset();
   }
 
-  Follower& agent() { return follower_ ? *follower_ : follower_.emplace(path("gc.log"), saved_, FollowOptions{}); }
+  Follower& agent() { return follower_ ? *follower_ : follower_.emplace(path("gc.log"), saved_, options_); }
 
   void poll(int amount) {
     if (amount % 2 == 1) agent().rescan();
@@ -182,12 +183,14 @@ class World : Scratch {
   }
 
   Style style_;
+  test::SteppedClock clock_;
+  FollowOptions options_{.clock = &clock_};
   std::optional<OpenWriter> jvm_;
   std::optional<Follower> follower_;
   FollowerState saved_;
   Recorder out_;
   Lines expected_;
-  std::string archive_;  // the newest, if it may be compressed
+  std::string archive_;  // This names the newest archive, if that may be compressed.
   std::size_t number_ = 0;
   std::size_t half_ = 0;
   int records_ = 0;

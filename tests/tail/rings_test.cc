@@ -1,5 +1,4 @@
-// The JVMs' own rotation.
-#include "base/clock.h"
+// Tests the Follower against the JVMs' own rotation.
 #include "tail/support.h"
 
 namespace gctail::tail {
@@ -69,7 +68,7 @@ TEST_F(Rings, ReportsAStallLongerThanTheRing) {
   follow();
   drain();
   append("gc.log", next());
-  set_modified("gc.log", system_clock().wall() - 60 * kSecond);
+  set_modified("gc.log", clock.wall() - 60 * kSecond);
   rotate(2);
   append("gc.log", unexpected());
   rotate(2);
@@ -195,7 +194,7 @@ TEST_P(OpenJ9Rings, ReportsALap) {
   append(slot(0), unexpected());
   for (int i = 1; i <= 3; ++i) {
     write(slot(i), next(3));
-    set_modified(slot(i), system_clock().wall() + i * kSecond);
+    set_modified(slot(i), clock.wall() + i * kSecond);
   }
   drain();
   EXPECT_EQ(out.lines, expected);

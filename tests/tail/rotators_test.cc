@@ -1,4 +1,4 @@
-// Rotation by others: logrotate, container runtimes and start scripts.
+// Tests the Follower against rotation by logrotate, container runtimes and start scripts.
 #include "tail/support.h"
 
 namespace gctail::tail {

@@ -1,4 +1,4 @@
-// Real files in a directory of their own, and a sink that writes down what it is told.
+// Gives a test real files in a directory of their own, a clock that it can step, and a sink that records its calls.
 #pragma once
 
 #include <fcntl.h>
@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "support/stepped_clock.h"
 #include "tail/follow/follower.h"
 
 namespace gctail::tail {
@@ -37,7 +38,7 @@ inline std::string gzipped(std::string text) {
   return packed;
 }
 
-// For ASCII.
+// The text must be ASCII.
 inline std::string utf16(std::string_view text, bool is_little_endian = true) {
   std::string bytes;
   for (const char c : text) bytes += is_little_endian ? std::string{c, '\0'} : std::string{'\0', c};
@@ -62,7 +63,7 @@ class Scratch {
   void append(const std::string& name, std::string_view text) const {
     std::ofstream(path(name), std::ios::app) << text;
   }
-  // Truncates a file that exists.
+  // Truncates the file first, if it exists.
   void write(const std::string& name, std::string_view text) const { std::ofstream(path(name)) << text; }
   void rename(const std::string& from, const std::string& to) const { std::filesystem::rename(path(from), path(to)); }
   void remove(const std::string& name) const { std::filesystem::remove_all(path(name)); }
@@ -76,13 +77,13 @@ class Scratch {
     const timespec times[] = {{0, UTIME_OMIT}, {time / kSecond, time % kSecond}};
     utimensat(AT_FDCWD, path(name).c_str(), times, 0);
   }
-  // As gzip does, keeping the time.
+  // Keeps the mtime, as gzip does.
   void compress(const std::string& name) const {
     write(name + ".gz", gzipped(read(name)));
     set_modified(name + ".gz", modified(name));
     remove(name);
   }
-  // The descriptors that this process holds on files here, deleted ones too.
+  // Counts the descriptors that this process holds on files here, including deleted ones.
   std::size_t open_files() const {
     std::size_t count = 0;
     for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
@@ -134,7 +135,7 @@ struct Recorder final : FollowSink {
   int ended_streams = 0;
 };
 
-// Distinct lines of the usual length.
+// Each number gives a different line of the usual length.
 inline std::string pause_line(std::size_t number) {
   const std::string id = std::to_string(number);
   return "[" + id + ".250s][info][gc] GC(" + id + ") Pause Young (Normal) (G1 Evacuation Pause) 30M->7M(64M) 2.125ms";
@@ -142,7 +143,7 @@ inline std::string pause_line(std::size_t number) {
 
 class FollowerTest : public ::testing::Test, public Scratch {
  protected:
-  // The text of the next `count` lines, which are then expected.
+  // Returns the text of the next `count` lines, and adds them to the expected ones.
   std::string next(int count = 1) {
     std::string text;
     for (int i = 0; i < count; ++i) text += expected.emplace_back(pause_line(++line_number)) + "\n";
@@ -167,12 +168,16 @@ class FollowerTest : public ::testing::Test, public Scratch {
     stop();
     resume();
   }
-  // Without a hint.
+  // Polls until nothing is left, without asking for a scan.
   void drain(std::size_t budget = 1 << 20) {
     for (int polls = 0; follower->poll(budget, out); ++polls) ASSERT_LT(polls, 100'000);
   }
   void rescan() {
     follower->rescan();
+    drain();
+  }
+  void drain_after(Nanos time) {
+    clock.advance(time);
     drain();
   }
   void expect_exact() {
@@ -187,7 +192,7 @@ class FollowerTest : public ::testing::Test, public Scratch {
     EXPECT_EQ(follower->status().problem, "");
   }
 
-  // As HotSpot does since JDK 9.
+  // Rotates as HotSpot does since JDK 9.
   void rotate(int file_count = 5) {
     std::string number = std::to_string(rotations++ % file_count);
     number.insert(0, std::to_string(file_count - 1).size() - number.size(), '0');
@@ -199,7 +204,8 @@ class FollowerTest : public ::testing::Test, public Scratch {
     write("gc.log", "");
   }
 
-  FollowOptions options;
+  test::SteppedClock clock;
+  FollowOptions options{.clock = &clock};
   std::string family;
   std::optional<Follower> follower;
   FollowerState saved;

@@ -5,7 +5,7 @@
 namespace gctail::tail {
 namespace {
 
-// The lines, then the error if there is one.
+// Returns the lines, followed by the error if there is one.
 Lines read_whole(const std::string& path) {
   auto opened = WholeFile::open(path, 1000);
   if (const auto* message = std::get_if<std::string>(&opened)) return {*message};

@@ -1,14 +1,12 @@
-#include "tail/follow/history.h"
+#include "tail/follow/history_sample.h"
 
 #include <algorithm>
 #include <array>
 
-#include "tail/follow/identity.h"
-
 namespace gctail::tail {
 
-History::History(const std::vector<Member>& members, const Ledger& finished, const Stream* live,
-                 const FollowOptions& options)
+HistorySample::HistorySample(const std::vector<FamilyFile>& files, const FinishedFiles& finished,
+                             const FollowedStream* live, const FollowOptions& options)
     : own_framer_(options.max_line_bytes) {
   const std::int64_t recent_bytes = options.history_bytes;
   const auto whole = [](const std::string& path, const FileMark& mark) {
@@ -17,9 +15,9 @@ History::History(const std::vector<Member>& members, const Ledger& finished, con
   };
   const bool has_live = live != nullptr && live->file();
   std::vector<Part> archives;
-  for (const Member& member : members) {
-    if (has_live && member.info.id == live->file()->info().id) break;
-    if (const FileMark* mark = finished.find(member.info.id)) archives.push_back(whole(member.path, *mark));
+  for (const FamilyFile& file : files) {
+    if (has_live && file.info.id == live->file()->id()) break;
+    if (const FileMark* mark = finished.find(file.info.id)) archives.push_back(whole(file.path, *mark));
   }
   const std::int64_t live_bytes = has_live ? live->mark().offset - live->mark().start : 0;
   for (std::size_t i = archives.size() - std::min(archives.size(), kMaxArchives); i < archives.size(); ++i) {
@@ -32,7 +30,7 @@ History::History(const std::vector<Member>& members, const Ledger& finished, con
   add(part, std::max(recent_bytes, kHeadBytes));
 }
 
-void History::add(const Part& whole, std::int64_t recent_bytes) {
+void HistorySample::add(const Part& whole, std::int64_t recent_bytes) {
   Part recent = whole;
   recent.reaches_end = true;
   if (whole.end - whole.offset > kHeadBytes + recent_bytes) {
@@ -40,33 +38,33 @@ void History::add(const Part& whole, std::int64_t recent_bytes) {
     parts_.back().end = whole.offset + kHeadBytes;
     if (recent_bytes == 0) return;
     recent.offset = whole.end - recent_bytes;
-    recent.offset -= (recent.offset - whole.text_start) % 2;  // for UTF-16
+    recent.offset -= (recent.offset - whole.text_start) % 2;  // UTF-16 has two bytes to a unit.
   }
   parts_.push_back(recent);
 }
 
-std::int64_t History::unread_bytes() const {
+std::int64_t HistorySample::unread_bytes() const {
   std::int64_t bytes = 0;
   for (const Part& part : parts_) bytes += part.end - part.offset;
   return bytes;
 }
 
-void History::start(Part& part, Framer& framer, FollowSink& sink) {
+void HistorySample::start(Part& part, Framer& framer, FollowSink& sink) {
   part.is_started = true;
-  MutedSink muted;  // a line that the sample cuts was not damaged
+  MutedSink muted;  // A line that the sample cuts in two is not damaged, so it is not reported.
   if (has_skipped_ || !has_delivered_) {
     framer.abandon(muted);
   } else {
     framer.next_file(muted);
   }
-  if (part.offset > part.text_start) framer.start_mid_line(encoding_of(*part.file, part.text_start));
+  if (part.offset > part.text_start) framer.start_mid_line(part.file->encoding_at(part.text_start));
   if (std::exchange(has_delivered_, true)) sink.on_seam(has_skipped_);
 }
 
-// An archive that cannot be read is left out, since the lines that count wait behind it.
-std::string_view History::read_part(Part& part, Stream* live, std::span<char> buffer) {
+// An archive that cannot be read is left out, because the lines that count are waiting behind it.
+std::string_view HistorySample::read_part(Part& part, FollowedStream* live, std::span<char> buffer) {
   if (part.is_live && live != nullptr) {
-    part.file = live->file();  // after a truncation, its copy
+    part.file = live->file();  // After a truncation this is the copy.
     return part.file ? part.file->read(part.offset, buffer) : "";
   }
   try {
@@ -77,7 +75,7 @@ std::string_view History::read_part(Part& part, Stream* live, std::span<char> bu
   }
 }
 
-std::size_t History::read(std::size_t limit, Stream* live, FollowSink& sink) {
+std::size_t HistorySample::read(std::size_t limit, FollowedStream* live, FollowSink& sink) {
   Framer& framer = live != nullptr ? live->framer() : own_framer_;
   Part& part = parts_.front();
   std::array<char, kReadBytes> buffer;

@@ -1,12 +1,14 @@
-#include "tail/follow/stream.h"
+#include "tail/follow/followed_stream.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <string>
 #include <utility>
 
+#include "base/cursor.h"
 #include "tail/follow/identity.h"
-#include "tail/text.h"
 
 namespace gctail::tail {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 constexpr WallTime kRotationTime = kSecond / 20;
 constexpr std::int64_t kMaxHeldBytes = 2 * Framer::kMaxJoinSpan;
 
-// Is `text` the start of a line or of a new run, rather than the rest of `half_line`?
+// Returns true if `text` looks like the start of a line or of a new run, and not like the rest of `half_line`.
 bool starts_afresh(std::string_view text, std::string_view half_line) {
   constexpr std::string_view kBanners[] = {"OpenJDK ", "Java HotSpot", "<?xml", "] Using ", "] Version: "};
   text = text.substr(0, text.find('\n'));
@@ -38,62 +40,57 @@ bool prepend_marked(LogFile* file, const FileMark& mark, std::int64_t size, std:
 
 }  // namespace
 
-Encoding encoding_of(LogFile& file, std::int64_t start) {
-  std::array<char, kEncodingEvidence> head{};
-  const Encoding encoding = detect_encoding(file.read(start, head));
-  return encoding == Encoding::unknown ? Encoding::utf8 : encoding;
-}
-
-Stream::Stream(StreamState state, std::size_t max_line_bytes) : state_(std::move(state)), framer_(max_line_bytes) {}
-
-bool Stream::has_unread() const {
+bool FollowedStream::has_unread() const {
   return file_ && !needs_framing_ && (file_->is_gzip() ? !is_at_gzip_end_ : file_->size() > state_.file.offset);
 }
 
-std::int64_t Stream::unread_bytes() const {
+std::int64_t FollowedStream::unread_bytes() const {
   return has_unread() ? std::max<std::int64_t>(file_->size() - state_.file.offset, 0) : 0;
 }
 
-void Stream::note_size() {
+void FollowedStream::note_size() {
   if (!file_->is_gzip()) state_.size = std::max(state_.size, file_->size());
   state_.modified = file_->info().modified;
 }
 
-void Stream::resume_in(std::shared_ptr<LogFile> file) {
+void FollowedStream::announce(FollowSink& sink) {
+  sink.on_origin(origin());
+  if (std::exchange(has_forgotten_line_, false)) sink.on_dropped_line({});
+}
+
+void FollowedStream::resume_in(std::shared_ptr<LogFile> file) {
   file_ = std::move(file);
-  state_.file.inode = file_->info().id.inode;
-  state_.file.born = file_->info().id.born;
+  set_id(state_.file, file_->id());
   state_.truncated = false;
   is_at_gzip_end_ = false;
   note_size();
 }
 
-bool Stream::has_gap_before(const LogFile& next, const FileMark& mark, Role role) const {
+bool FollowedStream::has_gap_before(const LogFile& next, const FileMark& mark, FileRole role) const {
   if (has_lost_ || state_.size > state_.file.offset) return true;
   // JDK 8 writes on at its old offset, so the length of the hole says how much it had written.
   if (!has_content(mark) && mark.start > 0) return mark.start != state_.file.offset;
   const bool is_gone = !file_ || !file_->info().is_linked;
-  if (!is_gone || state_.copied || role == Role::base || role == Role::current) return false;
-  // The ring has come round. Only a file born as the last one ended shows that nothing lay between them.
-  const WallTime delay = next.info().id.born - state_.modified;
+  if (!is_gone || state_.copied || role == FileRole::base || role == FileRole::current) return false;
+  // The ring has come round, so a file may be missing, unless the next one was born just as this one ended.
+  const WallTime delay = next.id().born - state_.modified;
   if (file_) return delay > kRotationTime && !next.is_gzip();
-  return role == Role::slot || (next.info().id.born != 0 && delay > kRotationTime);
+  return role == FileRole::slot || (next.id().born != 0 && delay > kRotationTime);
 }
 
 // Only copytruncate cuts a line in two and keeps both halves.
-bool Stream::continues_line(LogFile& next, const FileMark& mark) const {
+bool FollowedStream::continues_line(LogFile& next, const FileMark& mark) const {
   if (!framer_.is_mid_line() || has_content(mark)) return false;
   if (mark.start > 0) return mark.start == state_.file.offset;
   std::array<char, 128> head{};
   return state_.copied && !starts_afresh(next.read(0, head), framer_.unfinished_line());
 }
 
-void Stream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role role, FollowSink& sink) {
+void FollowedStream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, FileRole role, FollowSink& sink) {
   if (file_) file_->refresh();
   const bool is_lost = has_gap_before(*file, mark, role);
   const bool is_continued = continues_line(*file, mark);
-  sink.on_origin(origin());
-  if (std::exchange(has_forgotten_line_, false)) sink.on_dropped_line({});
+  announce(sink);
   if (is_lost) {
     framer_.abandon(sink);
   } else if (!is_continued) {
@@ -101,30 +98,29 @@ void Stream::move_to(std::shared_ptr<LogFile> file, const FileMark& mark, Role r
   }
   sink.on_seam(is_lost);
 
-  state_.earlier_files.push_back(state_.file);
-  if (state_.earlier_files.size() > StreamState::kMaxEarlierFiles) {
-    state_.earlier_files.erase(state_.earlier_files.begin());
-  }
-  if (framer_.save().held_bytes == 0) state_.earlier_files.clear();
+  std::vector<FileMark>& earlier = state_.earlier_files;
+  earlier.push_back(state_.file);
+  if (earlier.size() > StreamState::kMaxEarlierFiles) earlier.erase(earlier.begin());
+  if (framer_.save().held_bytes == 0) earlier.clear();
   state_.file = mark;
   state_.size = 0;
   state_.copied = false;
   has_lost_ = false;
-  last_growth_ = SteadyClock::now();
+  idle_since_ = clock_->steady();
   resume_in(std::move(file));
 }
 
-bool Stream::update(const FileInfo& info) {
+bool FollowedStream::update(const FileInfo& info) {
   if (info == file_->info()) return true;
   file_->refresh_from(info);
   // read() checks the tail of a file that has grown.
   return (has_unread() && compare_head(*file_, state_.file) == Likeness::covers) || verify();
 }
 
-bool Stream::verify() {
+bool FollowedStream::verify() {
   const bool was_linked = file_->info().is_linked;
   file_->refresh();
-  if (was_linked && !file_->info().is_linked) last_growth_ = SteadyClock::now();
+  if (was_linked && !file_->info().is_linked) idle_since_ = clock_->steady();
   const Likeness likeness = file_->is_gzip() ? Likeness::covers : compare(*file_, state_.file);
   if (likeness == Likeness::covers) {
     note_size();
@@ -135,17 +131,17 @@ bool Stream::verify() {
   return false;
 }
 
-void Stream::explain_failed_read() {
+void FollowedStream::explain_failed_read() {
   if (file_->is_gzip()) {
     is_at_gzip_end_ = true;
     has_lost_ = has_lost_ || file_->is_damaged();
   } else if (verify() && has_unread()) {
-    throw ReadError("cannot read " + file_->path() + ": it is shorter than its size says");
+    throw ReadError(fmt::format("cannot read {}: it is shorter than its size says", file_->path()));
   }
 }
 
 // The bytes before the mark are read again along with the new ones, so no truncation can slip between check and read.
-std::size_t Stream::read(std::size_t limit, FollowSink& sink) {
+std::size_t FollowedStream::read(std::size_t limit, FollowSink& sink) {
   std::array<char, kReadBytes> buffer;
   const auto overlap = static_cast<std::size_t>(tail_size(state_.file));
   std::size_t size = std::min(limit, buffer.size() - overlap);
@@ -157,14 +153,13 @@ std::size_t Stream::read(std::size_t limit, FollowSink& sink) {
   }
   note_size();
   advance(state_.file, bytes);
-  last_growth_ = SteadyClock::now();
-  sink.on_origin(origin());
-  if (std::exchange(has_forgotten_line_, false)) sink.on_dropped_line({});
+  idle_since_ = clock_->steady();
+  announce(sink);
   framer_.feed(bytes.substr(overlap), sink);
   return bytes.size() - overlap;
 }
 
-void Stream::restore_framing(const FileFinder& find) {
+void FollowedStream::restore_framing(const FileFinder& find) {
   std::vector<FileMark> marks = state_.earlier_files;
   marks.push_back(state_.file);
   std::int64_t missing = std::clamp<std::int64_t>(state_.framing.held_bytes, 0, kMaxHeldBytes);
@@ -179,22 +174,22 @@ void Stream::restore_framing(const FileFinder& find) {
   if (missing == 0) return framer_.restore(state_.framing, held);
   // The start of the line is gone, so its rest must not pass for a line.
   framer_.start_mid_line(state_.framing.encoding);
-  has_forgotten_line_ = missing > 2;  // more than a line ending
+  has_forgotten_line_ = missing > 2;  // Two bytes may be only a line ending.
 }
 
-void Stream::find_framing() {
+void FollowedStream::find_framing() {
   MutedSink muted;
   needs_framing_ = false;
   const FileMark& mark = state_.file;
   const std::int64_t size = std::min(mark.offset - mark.start, static_cast<std::int64_t>(kReadBytes));
   const std::int64_t from = mark.offset - size;
   framer_.abandon(muted);
-  if (from > mark.start) framer_.start_mid_line(encoding_of(*file_, mark.start));
+  if (from > mark.start) framer_.start_mid_line(file_->encoding_at(mark.start));
   std::string bytes;
   if (prepend_marked(file_.get(), mark, size - (from - mark.start) % 2, bytes)) framer_.feed(bytes, muted);
 }
 
-StreamState Stream::save() const {
+StreamState FollowedStream::save() const {
   StreamState state = state_;
   if (!needs_framing_) state.framing = framer_.save();
   if (state.framing.held_bytes <= state.file.offset - state.file.start) state.earlier_files.clear();
