@@ -163,7 +163,8 @@ UnwrappedLine unwrap(std::string_view line) {
   return find_wrapper(text).value_or(UnwrappedLine{.wrapper = mark, .text = text.rest()});
 }
 
-// Boost.JSON refuses a whole line for one malformed escape or lone surrogate, which would lose the event in that line.
+// Boost.JSON is not used, because it refuses a whole line for one malformed escape, lone surrogate or raw tab. It would
+// also add about a quarter to the instructions that reading a Docker log takes.
 void append_unescaped(std::string_view json, std::string& out) {
   constexpr std::string_view kEscapes = "\"\\/bfnrt";
   constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
