@@ -73,7 +73,7 @@ Admission::Admission(FleetRegistry& registry, const LogFinder& finder, const std
 
 // A file from before the source's horizon is never taken for new. The horizon covers the files that have no record:
 // those that a scan could not list, and those that have gone but may come back with their volume or under a new name.
-void Admission::begin_scan(const Findings& found) {
+void Admission::begin_scan(const FoundLogs& found) {
   if (found.truncated && !found.logs.empty()) raise_horizon(found.logs.front().modified);
   if (skips_history_ && !found.problem.empty()) raise_horizon(registry_.clock().wall());
   if (is_one_log_ || (!found.problem.empty() && !found.truncated)) return;

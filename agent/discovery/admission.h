@@ -35,7 +35,7 @@ class Admission {
   // of its first scan are history, unless they are to be read `from_start`.
   Admission(FleetRegistry& registry, const LogFinder& finder, const std::vector<SourceRecord>& known, bool from_start);
 
-  void begin_scan(const Findings& found);
+  void begin_scan(const FoundLogs& found);
   void end_scan();
   // Returns nothing for a log that is open or unchanged, or that is history and not among the recent ones.
   std::optional<Candidate> consider(const tail::Match& match, bool is_recent);

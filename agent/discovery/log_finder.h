@@ -21,7 +21,7 @@ enum class SourceScope : std::uint8_t {
   open_glob,        // *.log or {jvm}/gc.log
 };
 
-struct Findings {
+struct FoundLogs {
   std::vector<tail::Match> logs;         // The oldest comes first.
   std::set<std::string> safepoint_logs;  // These families are second logs, and no JVMs of their own.
   bool truncated = false;                // Older logs were left out.
@@ -35,7 +35,7 @@ class LogFinder {
   // The checkpoint knows the source by this text.
   virtual const std::string& path() const = 0;
   virtual SourceScope scope() const = 0;
-  virtual Findings look() = 0;
+  virtual FoundLogs look() = 0;
   // Returns true if something has changed since the last look, so that the next should not wait for the timer.
   virtual bool has_news() const = 0;
   virtual JvmOrigin origin_of(const tail::Match& log) const = 0;

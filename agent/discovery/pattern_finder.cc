@@ -38,8 +38,8 @@ class PatternFinder final : public LogFinder, private Watcher::Listener {
   JvmOrigin origin_of(const tail::Match& log) const override { return origin_of_match(path_, log); }
   JvmOrigin expected_origin() const override { return origin_of(pattern_.literal()); }
 
-  Findings look() override {
-    Findings found;
+  FoundLogs look() override {
+    FoundLogs found;
     if (scope_ == SourceScope::one_log) {
       found.logs = {path_ == kStandardInput ? tail::Match{.family_path = path_} : pattern_.literal()};
     } else {

@@ -49,7 +49,7 @@ void JvmGroup::release(Jvms& orphans) {
 void JvmGroup::scan(Jvms& orphans) {
   left_logs_waiting_ = false;
   const bool had_reached_limit = std::exchange(reached_limit_, false);
-  const Findings found = finder_->look();
+  const FoundLogs found = finder_->look();
   const bool starts_empty = found.logs.empty() && found.problem.empty() && has_backlog_;
   const std::string problem = starts_empty ? fmt::format("no file matches {} yet", path()) : found.problem;
   if (std::exchange(problem_, problem) != problem && !problem.empty()) log::warn(problem);
