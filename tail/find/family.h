@@ -20,8 +20,6 @@ struct FamilyFile {
   FileInfo info;
 };
 
-using Member = FamilyFile;
-
 struct Listing {
   std::vector<FamilyFile> members;  // Each regular file comes once, the oldest first.
   std::string problem;

@@ -303,10 +303,11 @@ TEST_F(FollowerTest, SideStreamEndsWhenIdleAndReturnsWhenItGrows) {
 }
 
 TEST_F(FollowerTest, DirectoryIsListedAgainOnlyWhileItsTimeIsRecentOrChanges) {
-  write("gc.log", next());
+  for (const char* name : {"gc.log", "no.log.0", "no.log.1"}) write(name, "");
   const WallTime changed = modified(".");
+  // Renaming keeps the directory's size, which on some filesystems would give a new file away.
   const auto add_unnoticed = [&](const std::string& name) {
-    write(name, unexpected());
+    rename("no" + name.substr(2), name);
     set_modified(".", changed);
   };
   Family files(path("gc.log"), clock);
