@@ -6,6 +6,7 @@
 // A struct that a parser may hold between lines has fields(), which names its members for the checkpoint.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -47,6 +48,11 @@ struct Usage {
     archive("committed", committed);
   }
 };
+
+// Subtracts a part from a whole. Logs round each size by itself, so a part can seem larger, and the result is then 0.
+inline Optional<Bytes> size_less(Optional<Bytes> whole, Optional<Bytes> part) {
+  return whole && part ? Optional<Bytes>(*whole - std::min(*whole, *part)) : std::nullopt;
+}
 
 // One stop-the-world interval for GC. A collection nested in another is part of the outer pause.
 struct Pause {

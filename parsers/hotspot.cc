@@ -19,6 +19,11 @@ constexpr TermRow kReasons[] = {
 
 }  // namespace
 
+Concurrent cycle_end(const Stamp& at, std::optional<Cause> cause, std::optional<Generation> generation) {
+  static const Phase phase = Phase::find_or_other("Concurrent Cycle");
+  return {.at = at, .phase = phase, .cause = cause, .generation = generation, .ends_cycle = true};
+}
+
 Cause shenandoah_cause(std::string_view reason) {
   for (const TermRow& row : kReasons) {
     if (reason.starts_with(row.text)) return Cause::named(row.name).value_or(Cause{});

@@ -3,8 +3,7 @@
 
 #include <string_view>
 
-#include "base/units.h"
-#include "model/term.h"
+#include "model/events.h"
 
 namespace gctail {
 
@@ -16,7 +15,21 @@ constexpr bool uptime_has_fallen(Nanos from, Nanos to) {
   return to + kClearFall < from || (to + kClearFallByHalf < from && to < from / 2);
 }
 
-// The cause in the text after Shenandoah's "Trigger: ".
+// Returns which garbage is gone after a pause of that kind.
+constexpr Scope scope_of(PauseKind kind) {
+  switch (kind) {
+    case PauseKind::young: return Scope::young;
+    case PauseKind::mixed: return Scope::partial;
+    case PauseKind::full: return Scope::whole;
+    case PauseKind::cycle: break;
+  }
+  return Scope::reading;
+}
+
+// Returns the event that counts a cycle for which the log has no line of its own.
+Concurrent cycle_end(const Stamp& at, std::optional<Cause> cause = {}, std::optional<Generation> generation = {});
+
+// Returns the cause in the text after Shenandoah's "Trigger: ".
 Cause shenandoah_cause(std::string_view reason);
 
 }  // namespace gctail

@@ -1,7 +1,6 @@
 #include "parsers/legacy/cms.h"
 
-#include <algorithm>
-
+#include "parsers/hotspot.h"
 #include "parsers/legacy/prefix_table.h"
 #include "parsers/legacy/run.h"
 
@@ -21,23 +20,7 @@ constexpr CmsPhase kCmsPhaseRows[] = {
 };
 constexpr PrefixTable kCmsPhases{kCmsPhaseRows};
 
-Bytes rise(Bytes from, Bytes to) { return to - std::clamp<Bytes>(from, 0, to); }
-
 }  // namespace
-
-void Cms::complete(Memory& memory) {
-  const Usage& young = memory.areas[Area::young];
-  const Usage& old = memory.areas[Area::old];
-  const Optional<Bytes>& after = memory.areas[Area::heap].after;
-  if (young.before && old.before && young_after && old_after) {
-    memory.allocated = rise(*young_after, *young.before) + rise(*old_after, *old.before);
-  }
-  young_after = young.after;
-  old_after = old.after;
-  if (swept) memory.live = after;
-  swept = false;
-  if (remarked && (!least_after || after < least_after)) least_after = after;
-}
 
 bool is_remark(const Pause& pause) { return pause.type && pause.type->name() == "remark"; }
 
@@ -49,23 +32,19 @@ void mark_cms_pause(Line& line, std::string_view type) {
 }
 
 void end_cms_pause(Line& line) {
-  Cms& cms = line.run.cms;
+  Cms& cms = line.run.collectors.cms;
   const Pause& pause = line.run.record.pause;
   if (line.run.detailed || (pause.kind != PauseKind::full && !pause.type)) return;
 
-  // What follows is stated where the log has details.
+  // A log without details has no concurrent phases and names no failure, so its pauses must show the cycle.
   if (pause.kind == PauseKind::full) {
-    const Trigger trigger = trigger_of(pause.cause);
-    const bool was_needed = trigger == Trigger::pressure || trigger == Trigger::metadata;
-    if (cms.marking && was_needed) fail(line, FailureType::concurrent_mode);
+    if (cms.interrupt_cycle(pause.cause)) fail(line, FailureType::concurrent_mode);
   } else if (is_remark(pause)) {
-    emit_cycle_end(pause.at, std::nullopt, line.sink);
-  } else if (cms.least_after) {
-    line.sink.on(Memory{.at = pause.at, .live = cms.least_after});
+    cms.expect_unlogged_sweep();
+    line.sink.on(cycle_end(pause.at));
+  } else if (const auto live = cms.begin_cycle()) {
+    line.sink.on(Memory{.at = pause.at, .live = live});
   }
-  cms.remarked = is_remark(pause);
-  cms.marking = pause.kind == PauseKind::cycle && !cms.remarked;
-  cms.least_after.reset();
 }
 
 void read_cms_phase(Line& line) {
@@ -83,7 +62,7 @@ void read_cms_phase(Line& line) {
     event.progress = Progress::finished;
     event.adds_to_total = true;
     event.ends_cycle = row->prefix == "reset";
-    line.run.cms.swept |= row->prefix == "sweep";
+    if (row->prefix == "sweep") line.run.collectors.cms.end_sweep();
     line.run.cms.times_due = true;
   }
   line.sink.on(event);

@@ -1,7 +1,6 @@
 #include "parsers/legacy/g1.h"
 
-#include <algorithm>
-
+#include "parsers/hotspot.h"
 #include "parsers/legacy/prefix_table.h"
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tokens.h"
@@ -44,7 +43,7 @@ Optional<Nanos> read_phase_time(Cursor& rest) {
   return Cursor(near.substr(comma + 2)).decimal(kSecond);
 }
 
-void follow_marking(G1& g1, Concurrent& event) {
+void follow_marking(G1Lines& g1, Concurrent& event) {
   if (event.progress == Progress::started) {
     g1.cycle_counted = false;
     g1.marking_time = 0;
@@ -61,35 +60,12 @@ void follow_marking(G1& g1, Concurrent& event) {
 
 }  // namespace
 
-void G1::complete(Memory& memory) {
-  const Optional<Bytes>& after = memory.areas[Area::heap].after;
-  switch (memory.scope) {
-    case Scope::reading:
-      // Eden is in use at a cleanup. But an idle JVM may not collect again for hours, and a bound is better than none.
-      if (!knows_live && after && after_young) memory.live = std::min(*after, *after_young);
-      marked = true;
-      return;
-    case Scope::young:
-      memory.live = marked && !knows_live ? after : candidate;
-      knows_live |= candidate.has_value();
-      candidate = marked ? after : std::nullopt;
-      break;
-    case Scope::partial: candidate = after; break;
-    case Scope::whole:
-      knows_live = true;
-      candidate.reset();
-      break;
-  }
-  after_young = after;
-  marked = false;
-}
-
 void end_g1_pause(Line& line) {
   const Pause& pause = line.run.record.pause;
   if (!pause.type || pause.type->name() != "cleanup") return;
   line.run.g1.cycle_counted = true;
   line.run.g1.marking_time = 0;
-  emit_cycle_end(pause.at, std::nullopt, line.sink);
+  line.sink.on(cycle_end(pause.at));
 }
 
 void read_g1_phase(Line& line) {

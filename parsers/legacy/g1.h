@@ -5,9 +5,6 @@
 //         [Object Copy (ms): Min: 3.1, Avg: 3.2, Max: 3.4, Diff: 0.3, Sum: 12.8]
 //      [Eden: 24.0M(24.0M)->0.0B(20.0M) Survivors: 0.0B->4096.0K Heap: 90.0M(256.0M)->70.5M(256.0M)]
 //   3.2: [GC concurrent-mark-end, 0.0510 secs]
-//
-// Without a full collection, the live set shows when a cycle's garbage is gone: after the last of its mixed
-// collections, or, where it needs none, after the next young one. Only the collection after that tells which it was.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +16,7 @@ namespace gctail::legacy {
 
 struct Line;
 
-struct G1 {
+struct G1Lines {
   // Old JDKs list each worker's figure, and summarise them on the next line.
   struct WorkerList {
     Phase phase;
@@ -36,23 +33,12 @@ struct G1 {
 
   bool cycle_counted = false;
   Nanos marking_time = 0;  // of this cycle so far
-  bool marked = false;     // a cleanup has ended, and no collection since
-  bool knows_live = false;
-  Optional<Bytes> after_young;
-  Optional<Bytes> candidate;  // the live set, unless a mixed collection follows
   std::optional<WorkerList> list;
-
-  // Adds the live set when it is known.
-  void complete(Memory& memory);
 
   template <class Archive>
   void fields(Archive& archive) {
     archive("cycle_counted", cycle_counted);
     archive("marking_time", marking_time);
-    archive("marked", marked);
-    archive("knows_live", knows_live);
-    archive("after_young", after_young);
-    archive("candidate", candidate);
     archive("list", list);
   }
 };

@@ -51,7 +51,7 @@ bool read_list(Line& line, WorkerSummary& summary) {
   }
   if (workers == 0) return false;
   if (!line.rest.eat(']')) {
-    line.run.g1.list = G1::WorkerList{summary.phase, summary.counts_items, workers};
+    line.run.g1.list = G1Lines::WorkerList{summary.phase, summary.counts_items, workers};
     return false;
   }
   summary.workers = workers;
@@ -132,7 +132,7 @@ bool read_g1_detail(Line& line, std::size_t indent) {
 }
 
 void read_g1_worker_summary(Line& line) {
-  const std::optional<G1::WorkerList> list = line.run.g1.list;
+  const std::optional<G1Lines::WorkerList> list = line.run.g1.list;
   line.run.g1.list.reset();
   line.known();
   if (!list) return;

@@ -179,7 +179,8 @@ void LegacyParser::cross(Seam seam, EventSink& sink) {
   run_.ids.cross(seam);
   if (seam != Seam::gap) return;
   abandon(run_, sink);
-  run_.record.memory_due = run_.in_step = run_.cms.marking = run_.safepoints.saw_pause = false;
+  run_.record.memory_due = run_.in_step = run_.safepoints.saw_pause = false;
+  run_.collectors.cms.forget_cycle();
   run_.record.orphan.reset();
   run_.background.reset();
 }

@@ -1,27 +1,23 @@
-#include "parsers/legacy/memory.h"
-
+// Turns the sizes that a record states into one Memory event whose areas add up.
 #include <algorithm>
 
+#include "parsers/collectors/serial.h"
+#include "parsers/hotspot.h"
 #include "parsers/legacy/run.h"
 
 namespace gctail::legacy {
 namespace {
 
-using Figure = Optional<Bytes>;
+using MaybeSize = Optional<Bytes>;
 
-Figure sum(Figure a, Figure b) { return a && b ? Figure(saturating_add(*a, *b)) : std::nullopt; }
+MaybeSize sum(MaybeSize a, MaybeSize b) { return a && b ? MaybeSize(saturating_add(*a, *b)) : std::nullopt; }
 
-// Each figure is rounded by itself, so a part can seem larger than the whole.
-Figure remainder(Figure whole, Figure part) {
-  return whole && part ? Figure(*whole - std::min(*whole, *part)) : std::nullopt;
+[[gnu::always_inline]] inline Usage rest_of(const Usage& whole, const Usage& part) {
+  return {size_less(whole.before, part.before), size_less(whole.after, part.after),
+          size_less(whole.committed, part.committed)};
 }
 
-[[gnu::always_inline]] inline Usage remainder(const Usage& whole, const Usage& part) {
-  return {remainder(whole.before, part.before), remainder(whole.after, part.after),
-          remainder(whole.committed, part.committed)};
-}
-
-Figure at_most(Figure figure, Figure limit) { return figure && limit ? std::min(figure, limit) : figure; }
+MaybeSize at_most(MaybeSize figure, MaybeSize limit) { return figure && limit ? std::min(figure, limit) : figure; }
 
 // G1 counts eden and survivors in whole regions, and the heap in bytes. Eden's capacity is a target, which the heap
 // need not have room for.
@@ -30,8 +26,8 @@ void join_young_spaces(Memory& memory) {
   Usage& eden = memory.areas[Area::eden];
   Usage& survivor = memory.areas[Area::survivor];
   survivor.after = at_most(survivor.after, heap.after);
-  eden.before = at_most(eden.before, remainder(heap.before, survivor.before));
-  eden.committed = at_most(eden.committed, remainder(heap.committed, heap.after));
+  eden.before = at_most(eden.before, size_less(heap.before, survivor.before));
+  eden.committed = at_most(eden.committed, size_less(heap.committed, heap.after));
   memory.areas[Area::young] = {at_most(sum(eden.before, survivor.before), heap.before), sum(eden.after, survivor.after),
                                sum(eden.committed, survivor.after)};
 }
@@ -42,26 +38,12 @@ void derive_areas(Memory& memory, bool one_after_the_other) {
   Usage& young = memory.areas[Area::young];
   Usage& old = memory.areas[Area::old];
   if (!young.before) {
-    young = remainder(heap, old);
+    young = rest_of(heap, old);
   } else if (!old.before) {
-    old = remainder(heap, young);
+    old = rest_of(heap, young);
   } else if (one_after_the_other) {
-    // Each generation's sizes are from around its own collection, and the other's collection changed it too.
-    const Figure old_before = remainder(heap.before, young.before);
-    memory.promoted = remainder(old.before, old_before);
-    old.before = old_before;
-    young.after = remainder(heap.after, old.after);
+    join_collections_in_turn(memory);
   }
-}
-
-Scope scope_of(const Record& record) {
-  switch (record.pause.kind) {
-    case PauseKind::full: return Scope::whole;
-    case PauseKind::mixed: return Scope::partial;
-    case PauseKind::cycle: return record.dialect == Dialect::generational ? Scope::young : Scope::reading;
-    case PauseKind::young: break;
-  }
-  return Scope::young;
 }
 
 }  // namespace
@@ -71,10 +53,11 @@ void emit_memory(Run& run, EventSink& sink) {
   Memory& memory = record.memory;
   record.memory_due = false;
   memory.at = record.pause.at;
-  memory.scope = scope_of(record);
+  // A pause of a CMS cycle states sizes only for a young collection inside it.
+  const bool of_scavenge = record.pause.kind == PauseKind::cycle && record.dialect == Dialect::generational;
+  memory.scope = of_scavenge ? Scope::young : scope_of(record.pause.kind);
   derive_areas(memory, run.collector != Collector::parallel && memory.scope != Scope::young);
-  if (run.collector == Collector::cms) run.cms.complete(memory);
-  if (run.collector == Collector::g1) run.g1.complete(memory);
+  run.collectors.complete(run.collector, record.pause, memory);
   sink.on(memory);
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "parsers/legacy/memory.h"
 #include "parsers/legacy/prefix_table.h"
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tokens.h"

@@ -1,7 +1,6 @@
 #include "parsers/legacy/run.h"
 
 #include "parsers/hotspot.h"
-#include "parsers/legacy/memory.h"
 
 namespace gctail::legacy {
 
@@ -33,6 +32,7 @@ void restart(Line& line, const Stamp& at, bool announced) {
   run.ids.settle(line.sink);
   const GcIds previous_ids = run.ids;
   run = Run{.last_stamp = line.at};
+  run.collectors.shenandoah.start_with_empty_heap();
   run.ids.start_of_run(previous_ids, announced);
   line.sink.on(JvmStart{at});
 }
@@ -49,11 +49,6 @@ void identify(Line& line, Collector collector) {
   if (line.run.collector == collector) return;
   line.run.collector = collector;
   line.sink.on(JvmInfo{.at = line.at, .collector = collector});
-}
-
-void emit_cycle_end(const Stamp& at, std::optional<Cause> cause, EventSink& sink) {
-  static const Phase phase = Phase::find_or_other("Concurrent Cycle");
-  sink.on(Concurrent{.at = at, .phase = phase, .cause = cause, .ends_cycle = true});
 }
 
 }  // namespace gctail::legacy

@@ -5,6 +5,7 @@
 
 #include "base/cursor.h"
 #include "model/events.h"
+#include "parsers/collectors/collectors.h"
 #include "parsers/format_parser.h"
 #include "parsers/gc_ids.h"
 #include "parsers/legacy/cms.h"
@@ -28,9 +29,10 @@ struct Run {
   GcIds ids;
   Record record;
   std::optional<Phase> background;  // a concurrent bracket that was opened outside any pause
-  Cms cms;
-  G1 g1;
-  Shenandoah shenandoah;
+  Collectors collectors;
+  CmsLines cms;
+  G1Lines g1;
+  ShenandoahLines shenandoah;
   HeapSummary summary;
   Safepoints safepoints;
   StampReader stamps;
@@ -47,6 +49,7 @@ struct Run {
     archive("ids", ids);
     archive("record", record);
     archive("background", background);
+    archive("collectors", collectors);
     archive("cms", cms);
     archive("g1", g1);
     archive("shenandoah", shenandoah);
@@ -79,6 +82,8 @@ struct Line {
   void puzzled() { outcome = Outcome::unrecognised; }
 };
 
+// Emits the sizes of the record as one Memory event.
+void emit_memory(Run& run, EventSink& sink);
 // Emits what was held for figures that may follow.
 void release(Run& run, EventSink& sink);
 // Gives up the open record, whose end is lost.
@@ -92,8 +97,5 @@ void identify(Line& line, Collector collector);
 inline void presume(Line& line, Collector collector) {
   if (line.run.collector == Collector::unknown) identify(line, collector);
 }
-
-// Counts a cycle for which the log has no line of its own.
-void emit_cycle_end(const Stamp& at, std::optional<Cause> cause, EventSink& sink);
 
 }  // namespace gctail::legacy

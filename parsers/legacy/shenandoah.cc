@@ -23,19 +23,20 @@ bool read_start(Cursor& rest, std::string_view name) {
   return rest.eat(", start]");
 }
 
-void end_cycle(Line& line) {
-  Shenandoah& state = line.run.shenandoah;
-  emit_cycle_end(line.run.last_stamp, state.cause, line.sink);
-  state = {};
+// Returns the cause that the last "Trigger" line gave, until its cycle has ended.
+std::optional<Cause> running_cause(const Line& line) {
+  const ShenandoahCycle& cycle = line.run.collectors.shenandoah.cycle;
+  return cycle.ended ? std::nullopt : cycle.cause;
 }
 
-void clean_up(Line& line) {
-  Shenandoah& state = line.run.shenandoah;
-  Memory memory{.at = line.run.last_stamp, .scope = state.refs_updated ? Scope::whole : Scope::partial};
-  memory.areas[Area::heap] = state.heap;
-  line.sink.on(memory);
-  state.after_first = state.heap.after;
-  if (state.refs_updated) end_cycle(line);
+// Tells the collector of a pause or a phase that begins. These logs have no ids, so only names show a new cycle.
+void begin_step(Line& line, std::string_view name, bool begins_cycle) {
+  Shenandoah& state = line.run.collectors.shenandoah;
+  if (begins_cycle || name == "Concurrent uncommit") state.end_short_cycle(line.sink);
+  if (begins_cycle) state.begin_cycle(line.run.last_stamp, running_cause(line), line.sink);
+  if (name == "Concurrent evacuation" || name == "Pause Init Update Refs") state.cycle.needs_more = true;
+  if (name == "Pause Final Update Refs" || name == "Pause Final Traversal") state.cycle.refs_updated = true;
+  if (name == "Pause Final Evac") state.end_cycle(line.run.last_stamp, line.sink);
 }
 
 }  // namespace
@@ -49,7 +50,7 @@ bool read_shenandoah_pause(Line& line) {
   if (!type && !full) return false;
   follow_clock(line);
   identify(line, Collector::shenandoah);
-  Shenandoah& state = line.run.shenandoah;
+  ShenandoahLines& state = line.run.shenandoah;
   Record& record = line.run.record;
   const bool starts = read_start(line.rest, name);
   const bool repeats = !starts && state.started && record.open && record.pause.type == type;
@@ -57,14 +58,11 @@ bool read_shenandoah_pause(Line& line) {
   if (repeats) return true;
 
   const bool degenerated = name == "Pause Degenerated GC";
-  if (name == "Pause Init Mark" || name == "Pause Final Evac") end_short_shenandoah_cycle(line);
-  state.after_first.reset();
-  state.refs_updated = name == "Pause Final Update Refs" || name == "Pause Final Traversal";
-  state.started = starts;
+  begin_step(line, name, full || degenerated || name == "Pause Init Mark" || name == "Pause Init Traversal");
   line.run.background.reset();
   begin_pause(line, Dialect::shenandoah, full || degenerated ? PauseKind::full : PauseKind::cycle);
   record.pause.type = type;
-  record.pause.cause = state.cause;
+  record.pause.cause = running_cause(line);
   if (degenerated) {
     record.pause.cause = Cause::find("Allocation Failure");
     fail(line, FailureType::degenerated);
@@ -78,14 +76,12 @@ bool read_shenandoah_phase(Line& line) {
   if (!phase) return false;
   follow_clock(line);
   identify(line, Collector::shenandoah);
-  Shenandoah& state = line.run.shenandoah;
   // One thread runs the phases and waits for the pauses, so a pause that is still open has lost its end.
   abandon(line.run, line.sink);
-  if (name == "Concurrent evacuation") state.after_first.reset();
-  if (name == "Concurrent reset" || name == "Concurrent uncommit") end_short_shenandoah_cycle(line);
-  state.heap = {};
+  begin_step(line, name, name == "Concurrent reset");
+  line.run.shenandoah.heap = {};
   if (read_start(line.rest, name)) {
-    line.sink.on(Concurrent{.at = line.at, .phase = *phase, .progress = Progress::started, .cause = state.cause});
+    line.sink.on(Concurrent{.at = line.at, .phase = *phase, .progress = Progress::started, .cause = running_cause(line)});
   } else {
     line.run.background = phase;
   }
@@ -93,29 +89,24 @@ bool read_shenandoah_phase(Line& line) {
 }
 
 void end_shenandoah_phase(Line& line, Phase phase, Nanos duration) {
-  const Shenandoah& state = line.run.shenandoah;
+  const Usage& heap = line.run.shenandoah.heap;
   const Stamp& at = line.run.last_stamp;
   const bool uncommits = phase.name() == "concurrent_uncommit";
   line.sink.on(
-      Concurrent{.at = at, .phase = phase, .cause = state.cause, .duration = duration, .adds_to_total = !uncommits});
-  if (!state.heap.after) return;
-  if (phase.name() == "concurrent_cleanup") clean_up(line);
+      Concurrent{.at = at, .phase = phase, .cause = running_cause(line), .duration = duration, .adds_to_total = !uncommits});
+  if (!heap.after) return;
+  if (phase.name() == "concurrent_cleanup") line.run.collectors.shenandoah.clean_up(at, heap, line.sink);
   if (uncommits) {
     Memory memory{.at = at};
-    memory.areas[Area::heap].committed = state.heap.committed;
+    memory.areas[Area::heap].committed = heap.committed;
     line.sink.on(memory);
   }
 }
 
-void end_short_shenandoah_cycle(Line& line) {
-  if (!line.run.shenandoah.after_first) return;
-  line.sink.on(Memory{.at = line.run.last_stamp, .live = line.run.shenandoah.after_first});
-  end_cycle(line);
-}
+void end_short_shenandoah_cycle(Line& line) { line.run.collectors.shenandoah.end_short_cycle(line.sink); }
 
 void read_shenandoah_trigger(Line& line) {
-  end_short_shenandoah_cycle(line);
-  line.run.shenandoah.cause = shenandoah_cause(line.rest.rest());
+  line.run.collectors.shenandoah.begin_cycle(line.run.last_stamp, shenandoah_cause(line.rest.rest()), line.sink);
   line.rest.advance(line.rest.left());
   line.understood();
 }

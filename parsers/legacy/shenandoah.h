@@ -5,12 +5,7 @@
 //   2.5: [Pause Init Mark, start]
 //   2.5: [Pause Init Mark, 0.412 ms]
 //   2.6: [Concurrent cleanup 90M->40M(128M), 0.050 ms]
-//
-// A cycle ends with the cleanup after its references were updated. One that finds nothing to move ends with its first
-// cleanup, which only the next line shows.
 #pragma once
-
-#include <optional>
 
 #include "model/events.h"
 
@@ -18,19 +13,13 @@ namespace gctail::legacy {
 
 struct Line;
 
-struct Shenandoah {
-  std::optional<Cause> cause;
-  Usage heap;                   // of the concurrent bracket that is open
-  Optional<Bytes> after_first;  // the cycle's first cleanup, while it may be the last
-  bool refs_updated = false;
-  bool started = false;  // the open pause said "start"
+struct ShenandoahLines {
+  Usage heap;  // These are the sizes in the concurrent bracket that is open.
+  bool started = false;  // The open pause said "start".
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive("cause", cause);
     archive("heap", heap);
-    archive("after_first", after_first);
-    archive("refs_updated", refs_updated);
     archive("started", started);
   }
 };

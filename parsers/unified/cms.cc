@@ -1,5 +1,8 @@
-#include "parsers/unified/cms.h"
-
+// Reads the lines of CMS, JDK 9 to 13. Its pauses are in pauses.cc.
+//
+//   GC(2) Concurrent Sweep 7.595ms
+//   GC(2) Concurrent Reset 0.586ms
+//   GC(2) Old: 29629K->22596K(43712K)
 #include "parsers/unified/concurrent.h"
 #include "parsers/unified/run.h"
 
@@ -11,14 +14,10 @@ constexpr std::string_view kReset = "Concurrent Reset";
 
 // The old generation at the start and at the end of a cycle.
 Outcome old_generation(Run& run, Line& line) {
-  Memory memory{.at = line.at, .scope = Scope::whole};
-  Usage& old = memory.areas[Area::old];
-  if (!read_usage(line.rest, old)) return Outcome::unrecognised;
+  Memory memory{.at = line.at};
+  if (!read_usage(line.rest, memory.areas[Area::old])) return Outcome::unrecognised;
   identify(run, line, Collector::cms);
-  // A cycle that a full collection took over prints this too, long after that collection gave the live set.
-  if (!run.cms.swept) memory.scope = Scope::reading;
-  if (run.cms.swept) memory.live = saturating_add(*old.after, run.cms.young_after.value_or(0));
-  run.cms.swept = false;
+  run.collectors.cms.complete_cycle(memory);
   line.sink.on(memory);
   return Outcome::parsed;
 }
@@ -41,19 +40,6 @@ constexpr Rule kCmsRules[] = {
 
 }  // namespace
 
-void Cms::complete(Memory& memory) {
-  const Usage& young = memory.areas[Area::young];
-  const Usage& old = memory.areas[Area::old];
-  if (young.before && old.before && young_after && old_after) {
-    const auto growth = [](Bytes from, Bytes to) { return from >= 0 && from < to ? to - from : 0; };
-    memory.allocated = saturating_add(growth(*young_after, *young.before), growth(*old_after, *old.before));
-  }
-  young_after = young.after;
-  old_after = old.after;
-  if (swept) memory.live = memory.areas[Area::heap].after;
-  swept = false;
-}
-
 Outcome cms_phase(Run& run, Line& line) {
   Record record;
   if (!read_record(line.rest, record)) return Outcome::unrecognised;
@@ -61,23 +47,12 @@ Outcome cms_phase(Run& run, Line& line) {
   Concurrent event = concurrent_event(line, record);
   if (record.duration) {
     if (run.pauses.awaits_cpu == line.gc_id()) run.pauses.awaits_cpu.reset();
-    if (line.name == kSweep) {
-      run.cms.in_cycle = false;
-      run.cms.swept = true;
-    }
+    if (line.name == kSweep) run.collectors.cms.end_sweep();
     event.adds_to_total = true;
     event.ends_cycle = line.name == kReset;
   }
   line.sink.on(event);
   return Outcome::parsed;
-}
-
-// The JVM says "Concurrent mode failure" at level debug only. This is the condition on which it does.
-void interrupt_cms_cycle(Run& run, const Line& line, const Record& record) {
-  if (!run.cms.in_cycle) return;
-  run.cms.in_cycle = false;
-  const Trigger trigger = trigger_of(record.qualifiers.empty() ? std::nullopt : Cause::find(record.qualifiers.front()));
-  if (trigger == Trigger::pressure || trigger == Trigger::metadata) fail_pause(run, line, FailureType::concurrent_mode);
 }
 
 Rules cms_rules() { return kCmsRules; }

@@ -6,8 +6,6 @@
 // Concurrent time is counted on the cycle where the log times cycles (G1, generational ZGC), and else on the phases.
 #pragma once
 
-#include <cstdint>
-
 #include "model/events.h"
 #include "parsers/unified/record.h"
 #include "parsers/unified/rules.h"
@@ -24,5 +22,9 @@ inline Concurrent concurrent_event(const Line& line, const Record& record) {
           .generation = line.generation,
           .duration = record.duration};
 }
+
+// These read a phase whose name other collectors may use too.
+Outcome cms_phase(Run& run, Line& line);
+Outcome zgc_phase(Run& run, Line& line);
 
 }  // namespace gctail::unified

@@ -1,5 +1,8 @@
-#include "parsers/unified/g1.h"
-
+// Reads G1's own lines. Its pauses are in pauses.cc, and their phases in sub_phases.cc.
+//
+//   GC(4) Eden regions: 13->0(16)
+//   GC(4) To-space exhausted
+//   GC(5) Concurrent Mark Cycle 26.134ms
 #include <algorithm>
 
 #include "parsers/unified/concurrent.h"
@@ -29,28 +32,6 @@ Optional<Bytes> infer_region_size(const Memory& memory) {
   return std::nullopt;
 }
 
-void regions_to_bytes(Memory& memory, Optional<Bytes> region_size) {
-  const Bytes size = std::clamp<Bytes>(region_size.value_or(0), 0, kMaxRegionSize);
-  const auto scale = [&](Optional<Bytes>& count) {
-    if (count) count = static_cast<Bytes>(std::min<std::uint64_t>(*count, kMaxRegions)) * size;
-  };
-#pragma GCC unroll 5
-  for (const Area area : kRegionAreas) {
-    Usage& usage = memory.areas[area];
-    if (size == 0) usage = {};
-    scale(usage.before);
-    scale(usage.after);
-    scale(usage.committed);
-  }
-  const Usage& eden = memory.areas[Area::eden];
-  const Usage& survivor = memory.areas[Area::survivor];
-  if (!eden.before || !eden.after || !survivor.before || !survivor.after) return;
-  Usage& young = memory.areas[Area::young];
-  young.before = *eden.before + *survivor.before;
-  young.after = *eden.after + *survivor.after;
-  if (eden.committed) young.committed = *eden.committed + *survivor.after;
-}
-
 // "13->0(16)". The target of eden is its size until the next collection; the survivors' is a limit for this one.
 template <Area Part>
 Outcome regions(Run& run, Line& line) {
@@ -73,8 +54,8 @@ Outcome regions(Run& run, Line& line) {
 // In the heap summaries of level debug: "region size 1024K, 7 young (7168K), 0 survivors (0K)"
 Outcome stated_region_size(Run& run, Line& line) {
   const auto size = line.rest.size();
-  if (!size || size == run.g1.region_size) return Outcome::ignored;
-  run.g1.region_size = size;
+  if (!size || size == run.region_size) return Outcome::ignored;
+  run.region_size = size;
   line.sink.on(JvmInfo{.at = line.at, .region_size = size});
   return Outcome::parsed;
 }
@@ -85,16 +66,16 @@ Outcome to_space_exhausted(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-enum class Extent : std::uint8_t { cycle, phase, part_of_phase };
+enum class G1Span : std::uint8_t { cycle, phase, part_of_phase };
 
-template <Extent Of>
+template <G1Span Of>
 Outcome concurrent(Run& run, Line& line) {
   Record record;
   if (!read_record(line.rest, record)) return Outcome::unrecognised;
   identify(run, line, Collector::g1);
   Concurrent event = concurrent_event(line, record);
-  event.ends_cycle = event.adds_to_total = Of == Extent::cycle && record.duration;
-  event.nested = Of == Extent::part_of_phase;
+  event.ends_cycle = event.adds_to_total = Of == G1Span::cycle && record.duration;
+  event.nested = Of == G1Span::part_of_phase;
   line.sink.on(event);
   return Outcome::parsed;
 }
@@ -114,17 +95,17 @@ constexpr Rule kG1Rules[] = {
     {"Humongous regions: ", regions<Area::humongous>},
     {"region size ", stated_region_size},
     {"To-space exhausted", to_space_exhausted},
-    {"Concurrent Cycle", concurrent<Extent::cycle>},
-    {"Concurrent Mark Cycle", concurrent<Extent::cycle>},
-    {"Concurrent Undo Cycle", concurrent<Extent::cycle>},
-    {"Concurrent Clear Claimed Marks", concurrent<Extent::phase>},
-    {"Concurrent Scan Root Regions", concurrent<Extent::phase>},
-    {"Concurrent Mark From Roots", concurrent<Extent::part_of_phase>},
-    {"Concurrent Rebuild Remembered Sets", concurrent<Extent::phase>},
-    {"Concurrent Rebuild Remembered Sets and Scrub Regions", concurrent<Extent::phase>},
-    {"Concurrent Create Live Data", concurrent<Extent::phase>},
-    {"Concurrent Complete Cleanup", concurrent<Extent::phase>},
-    {"Concurrent Cleanup for Next Mark", concurrent<Extent::phase>},
+    {"Concurrent Cycle", concurrent<G1Span::cycle>},
+    {"Concurrent Mark Cycle", concurrent<G1Span::cycle>},
+    {"Concurrent Undo Cycle", concurrent<G1Span::cycle>},
+    {"Concurrent Clear Claimed Marks", concurrent<G1Span::phase>},
+    {"Concurrent Scan Root Regions", concurrent<G1Span::phase>},
+    {"Concurrent Mark From Roots", concurrent<G1Span::part_of_phase>},
+    {"Concurrent Rebuild Remembered Sets", concurrent<G1Span::phase>},
+    {"Concurrent Rebuild Remembered Sets and Scrub Regions", concurrent<G1Span::phase>},
+    {"Concurrent Create Live Data", concurrent<G1Span::phase>},
+    {"Concurrent Complete Cleanup", concurrent<G1Span::phase>},
+    {"Concurrent Cleanup for Next Mark", concurrent<G1Span::phase>},
     {"Concurrent Mark Abort", marking_turn<Progress::aborted>},
     {"Concurrent Mark reset for overflow", marking_turn<Progress::restarted>},
     {"Concurrent Mark Restart", marking_turn<Progress::restarted>},
@@ -132,33 +113,30 @@ constexpr Rule kG1Rules[] = {
 
 }  // namespace
 
-void G1::complete(const Pause& pause, Memory& memory, bool count_regions, EventSink& sink) {
-  static const std::optional<PauseType> cleanup = PauseType::find("Cleanup");
-  static const std::optional<PauseType> prepare_mixed = PauseType::find("Prepare Mixed");
-  if (count_regions) {
-    if (!region_size) {
-      region_size = infer_region_size(memory);
-      if (region_size) sink.on(JvmInfo{.at = pause.at, .region_size = region_size});
-    }
-    regions_to_bytes(memory, region_size);
+void regions_to_bytes(Run& run, Memory& memory, EventSink& sink) {
+  if (!run.region_size) {
+    run.region_size = infer_region_size(memory);
+    if (run.region_size) sink.on(JvmInfo{.at = memory.at, .region_size = run.region_size});
   }
-
-  const Optional<Bytes>& after = pause.heap.after;
-  if (pause.kind == PauseKind::mixed) {
-    after_mixed = after;
-  } else if (pause.kind == PauseKind::cycle) {
-    if (pause.type != cleanup) return;
-    marked = true;
-    // An idle JVM may not collect again for hours, and an upper bound is better than no figure.
-    if (!knows_live && after && after_young) memory.live = std::min(*after, *after_young);
-  } else {
-    after_young = after;
-    if (pause.type == prepare_mixed) return;
-    if (pause.kind == PauseKind::young && (marked || after_mixed)) memory.live = after_mixed ? after_mixed : after;
-    knows_live |= pause.kind == PauseKind::full || memory.live;
-    marked = false;
-    after_mixed.reset();
+  const Bytes size = std::clamp<Bytes>(run.region_size.value_or(0), 0, kMaxRegionSize);
+  const auto scale = [&](Optional<Bytes>& count) {
+    if (count) count = static_cast<Bytes>(std::min<std::uint64_t>(*count, kMaxRegions)) * size;
+  };
+#pragma GCC unroll 5
+  for (const Area area : kRegionAreas) {
+    Usage& usage = memory.areas[area];
+    if (size == 0) usage = {};
+    scale(usage.before);
+    scale(usage.after);
+    scale(usage.committed);
   }
+  const Usage& eden = memory.areas[Area::eden];
+  const Usage& survivor = memory.areas[Area::survivor];
+  if (!eden.before || !eden.after || !survivor.before || !survivor.after) return;
+  Usage& young = memory.areas[Area::young];
+  young.before = *eden.before + *survivor.before;
+  young.after = *eden.after + *survivor.after;
+  if (eden.committed) young.committed = *eden.committed + *survivor.after;
 }
 
 Rules g1_rules() { return kG1Rules; }

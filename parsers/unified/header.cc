@@ -76,7 +76,7 @@ Outcome shenandoah_regions(Run& run, Line& line) {
 Outcome region_size(Run& run, Line& line) {
   const auto size = line.rest.size();
   if (!size) return Outcome::unrecognised;
-  run.g1.region_size = size;
+  run.region_size = size;
   line.sink.on(JvmInfo{.at = line.at, .region_size = size});
   return Outcome::parsed;
 }

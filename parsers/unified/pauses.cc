@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "parsers/form.h"
+#include "parsers/hotspot.h"
 #include "parsers/unified/record.h"
 #include "parsers/unified/run.h"
 
@@ -20,20 +21,10 @@ void emit_collection(Run& run, Pause& pause, Scope scope, std::int64_t inner_id,
   memory.at = pause.at;
   memory.scope = scope;
   memory.areas[Area::heap] = pause.heap;
-  if (run.collector == Collector::g1) run.g1.complete(pause, memory, run.spaces.count_regions, sink);
-  if (run.collector == Collector::cms) run.cms.complete(memory);
+  if (run.collector == Collector::g1 && run.spaces.count_regions) regions_to_bytes(run, memory, sink);
+  run.collectors.complete(run.collector, pause, memory);
   if (pause.heap.after) sink.on(memory);
   run.spaces.release();
-}
-
-Scope scope_of(PauseKind kind) {
-  switch (kind) {
-    case PauseKind::young: return Scope::young;
-    case PauseKind::mixed: return Scope::partial;
-    case PauseKind::full: return Scope::whole;
-    case PauseKind::cycle: break;
-  }
-  return Scope::reading;
 }
 
 void release_held(Run& run, EventSink& sink) {
@@ -175,9 +166,7 @@ Outcome young(Run& run, Line& line) {
   Record record;
   if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
   follow_collections(run, line);
-  if (!record.qualifiers.empty() && record.qualifiers.front() == kRemarkCause) {
-    return inner_pause(run, line, record, PauseKind::young);
-  }
+  if (record.first_qualifier() == kRemarkCause) return inner_pause(run, line, record, PauseKind::young);
   if (record.is_start()) return begin_or_end(run, line, record, PauseKind::young);
   Pause pause = describe(run, line, record, PauseKind::young);
   remember_young(run, line, record, pause);
@@ -196,7 +185,10 @@ Outcome full(Run& run, Line& line) {
   const bool follows_open = !open.empty() && open.front() == line.gc_id() - 1;
   const bool inner = may_be_inner(run, line.gc_id()) && (follows_open || !record.is_start());
   if (record.is_start() && !inner) begin_pause(run, line);
-  if (run.collector == Collector::cms) interrupt_cms_cycle(run, line, record);
+  // The JVM says "Concurrent mode failure" only at level debug.
+  if (run.collector == Collector::cms && run.collectors.cms.interrupt_cycle(Cause::find(record.first_qualifier()))) {
+    fail_pause(run, line, FailureType::concurrent_mode);
+  }
   if (inner) return inner_pause(run, line, record, PauseKind::full);
   return record.is_start() ? Outcome::parsed : begin_or_end(run, line, record, PauseKind::full);
 }
@@ -207,7 +199,7 @@ Outcome initial_mark(Run& run, Line& line) {
   if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
   const bool of_cms = record.qualifiers.empty() && run.collector != Collector::g1;
   identify(run, line, of_cms ? Collector::cms : Collector::g1);
-  run.cms.in_cycle = of_cms;
+  if (of_cms) run.collectors.cms.begin_cycle();
   return begin_or_end(run, line, record, of_cms ? PauseKind::cycle : PauseKind::young, "Initial Mark");
 }
 

@@ -14,6 +14,7 @@
 #include "base/bounded.h"
 #include "model/events.h"
 #include "parsers/repeat.h"
+#include "parsers/unified/record.h"
 #include "parsers/unified/rules.h"
 
 namespace gctail::unified {
@@ -61,5 +62,8 @@ void close_pauses(Run& run, EventSink& sink);
 
 // Releases a held pause, unless its outer one is known to be running still.
 void flush_pauses(Run& run, EventSink& sink);
+
+// Reads a "Pause Full" that is Shenandoah's.
+Outcome shenandoah_full(Run& run, Line& line, const Record& record);
 
 }  // namespace gctail::unified

@@ -18,6 +18,7 @@ struct Record {
   Optional<Nanos> duration;
   bool aborted = false;
 
+  std::string_view first_qualifier() const { return qualifiers.empty() ? std::string_view{} : qualifiers.front(); }
   bool is_start() const { return !duration && !heap.after && !aborted; }
 };
 

@@ -1,5 +1,4 @@
-#include "parsers/unified/references.h"
-
+// Reads reference processing, which each collector and nearly each JDK words in its own way.
 #include <utility>
 
 #include "parsers/unified/record.h"

@@ -27,8 +27,8 @@ void restart(Run& run, Line& line, bool announced) {
   line.lead.followed = false;
   run.time = line.at.time;
   run.uptime = line.at.uptime;
-  // The heap starts empty.
-  if (announced) run.shenandoah.last_after = run.zgc.heap.last_after = 0;
+  run.collectors.shenandoah.start_with_empty_heap();
+  if (announced) run.collectors.zgc.start_with_empty_heap();
   run.ids.start_of_run(previous_ids, announced);
   line.sink.on(JvmStart{{.time = line.at.time, .uptime = line.at.uptime}});
 }
@@ -67,7 +67,7 @@ void drop_open_records(Run& run, EventSink& sink) {
   run.spaces = {};
   run.safepoints = {};
   run.references = {};
-  run.cms.in_cycle = false;
+  run.collectors.cms.forget_cycle();
 }
 
 [[gnu::noinline]] void change_collector(Run& run, const Line& line, Collector collector) {

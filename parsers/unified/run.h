@@ -5,14 +5,10 @@
 #include <optional>
 
 #include "model/events.h"
+#include "parsers/collectors/collectors.h"
 #include "parsers/gc_ids.h"
-#include "parsers/unified/cms.h"
-#include "parsers/unified/g1.h"
 #include "parsers/unified/pauses.h"
-#include "parsers/unified/references.h"
 #include "parsers/unified/rules.h"
-#include "parsers/unified/safepoints.h"
-#include "parsers/unified/shenandoah.h"
 #include "parsers/unified/spaces.h"
 #include "parsers/unified/zgc.h"
 
@@ -25,6 +21,29 @@ enum class Stage : std::uint8_t {
   working,  // it has collected, or stopped at a safepoint
 };
 constexpr auto names_of(Stage /*tag*/) { return names("unseen", "booting", "named", "working"); }
+
+struct OpenSafepoint {
+  std::optional<Operation> entered;
+  bool saw_pause = false;  // A pause has ended since the last safepoint, so an unknown operation was for GC.
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("entered", entered);
+    archive("saw_pause", saw_pause);
+  }
+};
+
+// JDK 11 to 17 spread one type of reference over three lines: "SoftReference:", "Discovered: 12", "Cleared: 4".
+struct ReferenceList {
+  std::optional<ReferenceType> type;
+  Optional<std::int64_t> discovered;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive("type", type);
+    archive("discovered", discovered);
+  }
+};
 
 struct Run {
   Stage stage = Stage::unseen;
@@ -41,12 +60,12 @@ struct Run {
   GcIds ids;
   Pauses pauses;
   Spaces spaces;
-  Safepoints safepoints;
+  Collectors collectors;
+  ZgcLines zgc;
+  Optional<Bytes> region_size;
+  std::optional<Cause> trigger;  // Shenandoah states the cause of a cycle before the cycle has an id.
+  OpenSafepoint safepoints;
   ReferenceList references;
-  Cms cms;
-  G1 g1;
-  Shenandoah shenandoah;
-  Zgc zgc;
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -63,12 +82,12 @@ struct Run {
     archive("ids", ids);
     archive("pauses", pauses);
     archive("spaces", spaces);
+    archive("collectors", collectors);
+    archive("zgc", zgc);
+    archive("region_size", region_size);
+    archive("trigger", trigger);
     archive("safepoints", safepoints);
     archive("references", references);
-    archive("cms", cms);
-    archive("g1", g1);
-    archive("shenandoah", shenandoah);
-    archive("zgc", zgc);
   }
 };
 

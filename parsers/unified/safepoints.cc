@@ -1,5 +1,11 @@
-#include "parsers/unified/safepoints.h"
-
+// Every stop of all threads, for GC or not. Up to JDK 12:
+//
+//   Entering safepoint region: G1CollectForAllocation
+//   Total time for which application threads were stopped: 0.0043200 seconds, Stopping threads took: 0.0000187 seconds
+//
+// Later, with more fields in each release:
+//
+//   Safepoint "G1CollectFull", Time since last: 669043 ns, Reaching safepoint: 31849 ns, At safepoint: ..., Total: ...
 #include <array>
 
 #include "parsers/unified/record.h"
@@ -34,7 +40,7 @@ void end(Run& run, const Line& line, std::optional<Operation> operation, Nanos d
   const Safepoint event{line.at, operation, known ? is_collection(*operation) : run.safepoints.saw_pause, duration,
                         reach};
   run.safepoints = {};
-  if (run.collector == Collector::zgc && event.for_gc) stand_in_for_pause(run.zgc, event, line.sink);
+  if (run.collector == Collector::zgc && event.for_gc) stand_in_for_pause(run, event, line.sink);
   line.sink.on(event);
 }
 

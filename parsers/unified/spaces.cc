@@ -32,7 +32,7 @@ bool read_metaspace(Spaces& spaces, Cursor rest, Memory& memory) {
 Outcome lone_metaspace(Run& run, Line& line) {
   Memory memory{.at = line.at};
   if (!read_metaspace(run.spaces, line.rest, memory)) return Outcome::unrecognised;
-  if (run.collector == Collector::shenandoah) end_short_shenandoah_cycle(run, line.sink);
+  if (run.collector == Collector::shenandoah) run.collectors.shenandoah.end_short_cycle(line.sink);
   line.sink.on(memory);
   return Outcome::parsed;
 }
@@ -43,7 +43,7 @@ Outcome metaspace_reading(Run& run, Line& line) {
   const Usage usage{.after = labelled_size(sizes, " used"), .committed = labelled_size(sizes, " committed")};
   if (!usage.after) return Outcome::unrecognised;
   if (line.at.gc_id) {
-    run.zgc.heap.metaspace = usage;
+    run.collectors.zgc.metaspace = usage;
   } else {
     Memory memory{.at = line.at};
     memory.areas[Area::metaspace] = usage;

@@ -45,6 +45,9 @@ struct Spaces {
   }
 };
 
+// Turns G1's counts of regions into sizes. They are dropped if the size of a region is not known.
+void regions_to_bytes(Run& run, Memory& memory, EventSink& sink);
+
 Outcome read_generation(Run& run, Line& line, Collector collector, Area area);
 
 // The rule for a generation of one collector.

@@ -9,7 +9,6 @@
 namespace gctail::unified {
 namespace {
 
-using Unit = Detail::Field::Unit;
 constexpr std::int64_t kBillion = 1'000'000'000;
 
 // For a line with the tag `phases`.
@@ -17,7 +16,7 @@ const ZgcCycle& enter_phase(Run& run, const Line& line) {
   identify(run, line, Collector::zgc);
   run.zgc.phase_lines = PhaseLines::present;
   run.zgc.stand_in.reset();
-  return run.zgc.cycle(line.of_minor_cycle, line.gc_id());
+  return run.collectors.zgc.cycle(line.of_minor_cycle, line.gc_id());
 }
 
 Outcome pause(Run& run, Line& line) {
@@ -59,7 +58,7 @@ Outcome cycle(Run& run, Line& line) {
   if (!read_record(line.rest, record) || record.qualifiers.empty()) return Outcome::unrecognised;
   if (Kind == CycleKind::single || record.is_start()) follow_gc_id(run, line);
   identify(run, line, Collector::zgc);
-  Zgc& zgc = run.zgc;
+  Zgc& zgc = run.collectors.zgc;
   ZgcCycle& slot = zgc.cycle(Kind == CycleKind::minor, line.gc_id());
   slot.cause = Cause::find_or_other(record.qualifiers.front());
 
@@ -68,15 +67,12 @@ Outcome cycle(Run& run, Line& line) {
   if (Kind == CycleKind::minor) event.generation = Generation::young;
   if (Kind == CycleKind::major) event.generation = Generation::old;
   event.ends_cycle = event.progress == Progress::finished;
-  event.adds_to_total = record.duration && (Kind != CycleKind::single || zgc.phase_lines != PhaseLines::present);
+  event.adds_to_total = record.duration && (Kind != CycleKind::single || run.zgc.phase_lines != PhaseLines::present);
   line.sink.on(event);
   if (record.is_start()) return Outcome::parsed;
 
   run.ids.trust();
-  if (record.heap.after) {
-    line.sink.on(zgc.heap.end_cycle(line.at, record.heap, slot.sizes, Kind == CycleKind::minor));
-    zgc.major.sizes.overlapped = true;
-  }
+  if (record.heap.after) line.sink.on(zgc.end_cycle(line.at, record.heap, Kind == CycleKind::minor));
   slot = {};
   return Outcome::parsed;
 }
@@ -103,7 +99,7 @@ Outcome load(Run& /*run*/, Line& line) {
     line.rest.skip_spaces();
     const auto value = line.rest.decimal(kBillion);
     if (!value) return Outcome::ignored;
-    field = {field.name, Unit::billionths, *value};
+    field = {field.name, Detail::Field::Unit::billionths, *value};
     line.rest.until('/');
   }
   line.sink.on(Detail{line.at, "load", values});
@@ -116,7 +112,7 @@ Outcome utilisation(Run& /*run*/, Line& line) {
   for (Detail::Field& field : values) {
     const auto value = line.rest.until('/') ? line.rest.decimal(kBillion / 100) : std::nullopt;
     if (!value) return Outcome::ignored;
-    field = {field.name, Unit::billionths, *value};
+    field = {field.name, Detail::Field::Unit::billionths, *value};
   }
   line.sink.on(Detail{line.at, "mmu", values});
   return Outcome::parsed;
@@ -167,7 +163,8 @@ Outcome zgc_phase(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-void stand_in_for_pause(Zgc& zgc, const Safepoint& safepoint, EventSink& sink) {
+void stand_in_for_pause(Run& run, const Safepoint& safepoint, EventSink& sink) {
+  ZgcLines& zgc = run.zgc;
   if (zgc.phase_lines == PhaseLines::present || !safepoint.operation) return;
   // z_mark_start, z_mark_start_young, z_relocate_start_old; JDK 11 has z_operation for all.
   const std::string_view name = safepoint.operation->name();
@@ -179,7 +176,8 @@ void stand_in_for_pause(Zgc& zgc, const Safepoint& safepoint, EventSink& sink) {
   if (!event.type && name != "z_operation") return;
   if (has("_old")) event.generation = Generation::old;
   if (has("_young")) event.generation = Generation::young;
-  const ZgcCycle& slot = name.ends_with("_young") && zgc.minor.gc_id ? zgc.minor : zgc.major;
+  const Zgc& cycles = run.collectors.zgc;
+  const ZgcCycle& slot = name.ends_with("_young") && cycles.minor.gc_id ? cycles.minor : cycles.major;
   event.at.gc_id = slot.gc_id;
   event.cause = slot.cause;
 
@@ -191,7 +189,7 @@ void stand_in_for_pause(Zgc& zgc, const Safepoint& safepoint, EventSink& sink) {
   }
 }
 
-void release_stand_in(Zgc& zgc, EventSink& sink) {
+void release_stand_in(ZgcLines& zgc, EventSink& sink) {
   if (!zgc.stand_in) return;
   sink.on(*zgc.stand_in);
   zgc.stand_in.reset();
