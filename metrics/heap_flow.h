@@ -1,7 +1,11 @@
-// Derives allocation, promotion and the live set from the memory figures of consecutive collections.
+// Derives allocation, promotion and the live set by the rules that hold for most collectors:
+//
+//   allocated   the heap before a collection, less the heap after the last one
+//   promoted    the growth of the old generation in a young collection
+//   live        the heap after a collection of the whole heap
+//
+// A figure that the event states wins. That is how parsers/collectors/ applies a collector's own rules.
 #pragma once
-
-#include <optional>
 
 #include "model/events.h"
 
@@ -15,7 +19,7 @@ class HeapFlow {
     Optional<Bytes> live;
   };
 
-  // A JVM starts with an empty heap. Where its start was not seen, the first collection only sets the baseline.
+  // A JVM starts with an empty heap. If its start was not seen, the first collection only sets the baseline.
   void start_run() { occupied_ = 0; }
   Step advance(const Memory& memory);
 
@@ -25,7 +29,7 @@ class HeapFlow {
   }
 
  private:
-  Optional<Bytes> occupied_;  // after the last collection
+  Optional<Bytes> occupied_;  // The last collection left this much in the heap.
 };
 
 }  // namespace gctail

@@ -1,7 +1,7 @@
 // What a GC log says, in one vocabulary for every JVM. Parsers emit these values as soon as each is complete.
 //
-// What the log does not state is left empty, never guessed. Text and spans point into the parser's input or stack and
-// are valid only during the call to the sink.
+// If the log does not state something, it is left empty and never guessed. Text and spans point into the parser's input
+// or stack, and are valid only during the call to the sink.
 //
 // A struct that a parser may hold between lines has fields(), which names its members for the checkpoint.
 #pragma once
@@ -18,12 +18,12 @@
 
 namespace gctail {
 
-// Where in the JVM's life an event lies, as the log stamps it.
+// Says when an event happened, as the log stamps it.
 struct Stamp {
-  Optional<Nanos> time;  // since the Unix epoch
+  Optional<Nanos> time;  // It counts from the Unix epoch.
   Optional<Nanos> uptime;
   Optional<std::int64_t> gc_id;
-  bool zone_unknown = false;  // `time` takes the JVM's local time for UTC
+  bool zone_unknown = false;  // The log gave no time zone, so `time` is the JVM's local time read as UTC.
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -37,7 +37,7 @@ struct Stamp {
 struct Usage {
   Optional<Bytes> before;
   Optional<Bytes> after;
-  Optional<Bytes> committed;  // after the collection; not the maximum
+  Optional<Bytes> committed;  // This is the capacity after the collection, not the maximum.
 
   bool empty() const { return !before && !after && !committed; }
 
@@ -61,13 +61,13 @@ struct Pause {
   std::optional<PauseType> type;
   std::optional<Cause> cause;
   std::optional<Generation> generation;
-  std::optional<FailureType> failure;  // a description; the Failure event is what is counted
+  std::optional<FailureType> failure;  // This only describes the pause. The Failure event is what is counted.
   Nanos duration = 0;
-  Usage heap;                     // a description; the Memory event is what sets gauges
-  bool stamped_at_start = false;  // `at` is when the pause began, not when it ended
-  bool announced = false;         // the log showed its start while it ran
-  bool from_safepoint = false;    // a ZGC safepoint line stands in for a missing Pause line
-  bool estimated = false;         // one of several stops for which the log gives only a summary
+  Usage heap;                     // This only describes the pause. The Memory event sets the gauges.
+  bool stamped_at_start = false;  // `at` is when the pause began, not when it ended.
+  bool announced = false;         // The log showed its start while it ran.
+  bool from_safepoint = false;    // A ZGC safepoint line stands in for a missing Pause line.
+  bool estimated = false;         // It is one of several stops for which the log gives only a summary.
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -86,12 +86,12 @@ struct Pause {
   }
 };
 
-// Which garbage is gone at the `after` of a Memory event.
+// Says which garbage is gone at the `after` of a Memory event.
 enum class Scope : std::uint8_t {
-  reading,  // none, or no telling: an initial mark, a remark, an uncommit
-  young,    // the young generation's, so growth of the old one is promotion
-  partial,  // some of the old generation's, with more to come
-  whole,    // the old generation's too, so the heap's `after` is the live set
+  reading,  // None is gone, or the log does not tell, as at an initial mark, a remark or an uncommit.
+  young,    // The young generation's is gone, so growth of the old one is promotion.
+  partial,  // Some of the old generation's is gone, and more will follow.
+  whole,    // The old generation's is gone too, so the heap's `after` is the live set.
 };
 constexpr auto names_of(Scope /*tag*/) { return names("reading", "young", "partial", "whole"); }
 
@@ -101,12 +101,12 @@ struct Memory {
   Stamp at;
   Scope scope = Scope::reading;
   EnumMap<Area, Usage> areas;
-  // These replace the derived figures, where the log knows better.
-  Optional<Bytes> allocated;  // since the last Memory event's `after`, up to this one's
+  // If they are set, these replace the figures that metrics/heap_flow.h would derive.
+  Optional<Bytes> allocated;  // It counts from the last Memory event's `after` to this one's.
   Optional<Bytes> promoted;
   Optional<Bytes> live;
 
-  // Assigning {} would build a second event, and copy it with a string instruction.
+  // Assigning {} would build a second event and copy it, which is slower.
   void clear() {
 #pragma GCC unroll 16
     for (Usage& usage : areas.items) usage = {};
@@ -134,12 +134,12 @@ struct Concurrent {
   Progress progress = Progress::finished;
   std::optional<Cause> cause;
   std::optional<Generation> generation;
-  Optional<Nanos> duration;  // wall time
+  Optional<Nanos> duration;  // This is wall time.
   Optional<Nanos> cpu_time;
-  bool ends_cycle = false;  // set once for each cycle
-  // The duration counts as concurrent time: set on a cycle or on its phases, never on both.
+  bool ends_cycle = false;  // It is set once for each cycle.
+  // The duration counts as concurrent time. This is set on a cycle or on its phases, never on both.
   bool adds_to_total = false;
-  bool nested = false;  // lies within another phase
+  bool nested = false;  // It lies within another phase.
 };
 
 // A timed part of a pause.
@@ -147,14 +147,14 @@ struct SubPhase {
   Stamp at;
   Phase phase;
   Nanos duration = 0;
-  bool nested = false;  // lies within another part; those that are not nested do not overlap
+  bool nested = false;  // It lies within another part. Parts that are not nested do not overlap.
 };
 
-// How the threads of a parallel phase shared it.
+// Says how the threads of a parallel phase shared the work.
 struct WorkerSummary {
   Stamp at;
   Phase phase;
-  bool counts_items = false;  // the figures are thousandths of an item (buffers, cards), not nanoseconds
+  bool counts_items = false;  // The figures are thousandths of an item (buffers, cards), not nanoseconds.
   Optional<std::int64_t> min;
   Optional<std::int64_t> average;
   Optional<std::int64_t> max;
@@ -194,7 +194,7 @@ struct Age {
   Optional<Bytes> cumulative;
 };
 
-// The CPU time of one pause, never of concurrent work, and once for nested collections.
+// The CPU time of one pause, with any collections nested in it. It is never that of concurrent work.
 struct Cpu {
   Stamp at;
   Nanos user = 0;
@@ -205,7 +205,7 @@ struct Cpu {
 struct References {
   Stamp at;
   ReferenceType type = ReferenceType::soft;
-  Optional<std::int64_t> count;  // discovered; stated once for each type and collection
+  Optional<std::int64_t> count;  // This many were discovered. It is stated once for each type and collection.
   Optional<std::int64_t> cleared;
   Optional<Nanos> duration;
 };
@@ -225,8 +225,8 @@ struct Safepoint {
   Stamp at;
   std::optional<Operation> operation;
   bool for_gc = false;
-  Nanos duration = 0;     // includes `reach`
-  Optional<Nanos> reach;  // the wait for the last thread to stop
+  Nanos duration = 0;     // It includes `reach`.
+  Optional<Nanos> reach;  // The JVM waited this long for the last thread to stop.
 };
 
 struct Failure {
@@ -234,7 +234,7 @@ struct Failure {
   FailureType type = FailureType::evacuation;
 };
 
-// A new run of a JVM begins: once for each run, before its other events. A log joined mid-run has none.
+// A new run of a JVM begins. This comes once, before the run's other events. A log joined in mid-run has none.
 struct JvmStart {
   Stamp at;
 };
@@ -244,7 +244,7 @@ struct JvmInfo {
   Stamp at;
   std::optional<Format> format;
   std::optional<Collector> collector;
-  std::string_view version;  // letters, digits and ._+- only
+  std::string_view version;  // It has only letters, digits and ._+-
   Optional<Bytes> heap_max;
   Optional<Bytes> heap_initial;
   Optional<Bytes> region_size;

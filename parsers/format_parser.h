@@ -1,4 +1,4 @@
-// What every format's parser offers.
+// The interface that every format's parser offers.
 //
 // A parser is a plain, bounded value. It belongs to a JVM's stream of lines, not to a file, because rotation cuts most
 // collections in two. It needs no header, uses no files, clocks or heap, and never throws.
@@ -14,28 +14,28 @@
 namespace gctail {
 
 enum class Outcome : std::uint8_t {
-  parsed,        // understood, whether or not it completed an event
-  ignored,       // the JVM's, known by name, and of no use
-  unrecognised,  // looks like the collector's and is not understood
-  foreign,       // not of this format: the application's output, or other JVM logging
+  parsed,        // The line was understood, whether or not it completed an event.
+  ignored,       // The line is the JVM's and is known, but it is of no use.
+  unrecognised,  // The line looks like the collector's and is not understood.
+  foreign,       // The line is not of this format, such as the application's output or other JVM logging.
 };
 constexpr auto names_of(Outcome /*tag*/) { return names("parsed", "ignored", "unrecognised", "foreign"); }
 
-// What lies between the last line and the next, where they come from different files or a truncated one.
+// Says what lies between the last line and the next, if they come from different files or a truncated one.
 enum class Seam : std::uint8_t {
-  rotation,  // nothing is known to be missing, but numbered events may show otherwise
-  gap,       // bytes are gone, and one lost event has been reported for them already
+  rotation,  // Nothing is known to be missing, but numbered events may show otherwise.
+  gap,       // Bytes are gone, and one lost event has been reported for them already.
 };
 
 using Lines = std::span<const std::string_view>;
 
-// The lines that were read in one go. All but the last were parsed or ignored.
+// Says how many lines one call has read. All but the last were parsed or ignored.
 struct Stretch {
   std::size_t count = 0;
   Outcome last = Outcome::ignored;
 };
 
-// Goes on up to the first line that is unrecognised or foreign. A parser of big logs offers this as parse(Lines), so
+// Reads up to the first line that is unrecognised or foreign. A parser of big logs offers this as parse(Lines), so
 // that its work on a line is compiled into the loop.
 [[gnu::always_inline]] inline Stretch parse_stretch(Lines lines, auto parse_line) {
   Outcome last = Outcome::ignored;
@@ -55,14 +55,15 @@ concept StartsLate = Parser::kStartsLate;
 template <class Parser>
 concept FormatParser = requires(Parser parser, const Parser& reader, std::string_view line, EventSink& sink) {
   { Parser::kFormat } -> std::convertible_to<Format>;
-  // Whether the line can only be of this format. It selects the parser, so application text must not pass.
+  // Returns true if the line can only be of this format. This selects the parser, so application text must not pass.
   { Parser::claims(line) } -> std::same_as<bool>;
-  // One whole line without its ending. A `foreign` line emits nothing.
+  // Reads one whole line, given without its ending. A `foreign` line emits nothing.
   { parser.parse(line, sink) } -> std::same_as<Outcome>;
-  // The log has ended or gone quiet: emit what is complete and was held in case more followed. Open records stay open.
+  // Emits the complete events that were held in case more followed, when the log ends or goes quiet.
+  // Open records stay open.
   parser.flush(sink);
   parser.cross(Seam::rotation, sink);
-  // Whether a pause has begun and not ended, given the unfinished line that follows the last whole one.
+  // Returns true if a pause has begun and not ended, given the unfinished line that follows the last whole one.
   { reader.in_pause(line) } -> std::same_as<bool>;
 };
 

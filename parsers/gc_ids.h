@@ -17,14 +17,14 @@ class GcIds {
   void see(std::int64_t id, EventSink& sink) {
     if (id != highest_ || jump_) see_other(id, sink);
   }
-  // A collection has ended: this log is not one of the few whose flags leave out whole collections.
+  // Call this when a collection ends. Until then, the log's flags may be leaving out whole collections.
   void trust() { trusted_ = true; }
-  // The JVM itself dropped lines here, and said so.
+  // Call this if the JVM says that it dropped lines, so that the ids in them are not counted again.
   void excuse() { seam_ = Crossing{kMaxQuantity}; }
-  // The next id is 0.
+  // Expects id 0 next. `announced` says that the run's banner was seen.
   void start_of_run(const GcIds& previous_run, bool announced);
   void cross(Seam seam);
-  // Judges the last jump now.
+  // Judges the last jump in the ids without waiting for more.
   void settle(EventSink& sink);
 
   Optional<std::int64_t> highest() const { return highest_; }
@@ -39,7 +39,7 @@ class GcIds {
   }
 
  private:
-  // What is known of the seams that were crossed since the highest id.
+  // Counts the losses that were reported at the seams since the highest id.
   struct Crossing {
     std::int64_t reported = 0;
 
@@ -52,7 +52,7 @@ class GcIds {
   struct Jump {
     std::int64_t from = 0;
     std::int64_t to = 0;
-    std::uint32_t seen_since = 0;  // bit n stands for the id n + 1 below `to`
+    std::uint32_t seen_since = 0;  // Bit n stands for the id that is n + 1 below `to`.
     std::optional<Crossing> seam;
 
     template <class Archive>
@@ -69,7 +69,7 @@ class GcIds {
   Optional<std::int64_t> highest_;
   std::optional<Crossing> seam_;
   std::optional<Jump> jump_;
-  std::int64_t usual_gap_ = 0;  // so many ids go missing within a file too
+  std::int64_t usual_gap_ = 0;  // This many ids go missing within a file too, so such a gap is no loss.
   bool trusted_ = false;
 };
 

@@ -5,7 +5,7 @@
 namespace gctail {
 namespace {
 
-// The heuristics word their reasons with figures, so these are known by how they begin.
+// Shenandoah puts figures into these reasons, so they are known by how they begin.
 constexpr TermRow kReasons[] = {
     {"Learning", "learning"},
     {"Free (", "free_threshold"},

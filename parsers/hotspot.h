@@ -1,4 +1,4 @@
-// What HotSpot's two log formats have in common.
+// Helpers that HotSpot's two log formats share.
 #pragma once
 
 #include <string_view>
@@ -7,8 +7,8 @@
 
 namespace gctail {
 
-// Whether the uptime shows a new run. A thread stamps its line before it gets its turn to write, so a small step back
-// means nothing.
+// Returns true if the uptime shows a new run. A thread stamps its line before it gets its turn to write, so a small
+// step back means nothing.
 constexpr bool uptime_has_fallen(Nanos from, Nanos to) {
   constexpr Nanos kClearFall = 10 * kSecond;
   constexpr Nanos kClearFallByHalf = 500 * kMillisecond;

@@ -53,8 +53,9 @@ struct WorkSpotter final : SinkFor<WorkSpotter> {
   bool seen = false;
 };
 
-// A change of format is a restart and forgets the heap's size, so a stray line is not enough: it takes a JVM's start or
-// a collection. A format that shows neither in one line is spoken by no application.
+// A change of format counts as a restart and forgets the heap's size, so a stray line must not cause one. For HotSpot's
+// formats, which an application's output may resemble, the line must show a JVM's start or a collection. The other
+// formats show neither within one line, but no application writes them, so any line that they claim is enough.
 template <class Parser>
 bool shows_another_jvm(std::string_view line) {
   if (Parser::kFormat != Format::unified && Parser::kFormat != Format::legacy) return true;

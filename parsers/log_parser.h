@@ -19,7 +19,7 @@ namespace gctail {
 class LogParser {
  public:
   Outcome parse(std::string_view line, EventSink& sink) { return parse(Lines(&line, 1), sink).last; }
-  // Reads at least the first of the lines, of which there must be one.
+  // Reads at least the first line. `lines` must not be empty.
   Stretch parse(Lines lines, EventSink& sink);
   void flush(EventSink& sink);
   void cross(Seam seam, EventSink& sink);
@@ -51,7 +51,7 @@ class LogParser {
 
   template <FormatParser... Parser>
   using OneOf = std::variant<Parser...>;
-  // A new format is one more entry.
+  // To add a format, list its parser here.
   using AnyParser = OneOf<NoParser, unified::UnifiedParser, legacy::LegacyParser, openj9::OpenJ9Parser, ibm::J9Parser,
                           ibm::TextParser, jrockit::JRockitParser>;
 
@@ -60,7 +60,7 @@ class LogParser {
   Outcome parse_until_introduced(std::string_view line, EventSink& sink);
 
   AnyParser parser_;
-  bool introduced_ = true;  // the format has been reported, and the run's start if it replaces one
+  bool introduced_ = true;  // The format has been reported, and so has the run's start if it replaces another.
   bool replaces_a_run_ = false;
 };
 

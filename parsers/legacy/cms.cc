@@ -26,7 +26,7 @@ bool is_remark(const Pause& pause) { return pause.type && pause.type->name() == 
 
 void mark_cms_pause(Line& line, std::string_view type) {
   identify(line, Collector::cms);
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   weigh(record, PauseKind::cycle);
   if (!type.empty()) record.pause.type = PauseType::find(type);
 }

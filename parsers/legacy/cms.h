@@ -1,4 +1,4 @@
-// The CMS collector, also as iCMS and as the adaptive ASCMS.
+// Reads the lines of CMS, also as iCMS and as the adaptive ASCMS.
 //
 //   7.0: [GC (CMS Initial Mark) [1 CMS-initial-mark: 600K(800K)] 650K(899K), 0.001 secs]
 //   7.2: [CMS-concurrent-mark: 0.150/0.200 secs] [Times: user=0.30 sys=0.00, real=0.20 secs]
@@ -22,11 +22,11 @@ struct CmsLines {
 };
 
 bool is_remark(const Pause& pause);
-// Makes the open pause one of a cycle. `type` is empty where the log does not say which.
+// Makes the open pause part of a cycle. `type` is empty if the log does not say which pause it is.
 void mark_cms_pause(Line& line, std::string_view type);
 void end_cms_pause(Line& line);
 
-// After "[CMS-concurrent-".
+// Reads what follows "[CMS-concurrent-".
 void read_cms_phase(Line& line);
 void end_precleaning(Line& line, Phase phase, Nanos duration);
 

@@ -32,7 +32,7 @@ constexpr G1Phase kG1PhaseRows[] = {
 };
 constexpr PrefixTable kG1Phases{kG1PhaseRows};
 
-// The last figure in the bracket, with "secs", "sec" or no unit.
+// Reads the last figure in the bracket, which has "secs", "sec" or no unit.
 Optional<Nanos> read_phase_time(Cursor& rest) {
   constexpr std::size_t kLongest = 96;
   const std::string_view near = rest.rest().substr(0, kLongest);
@@ -104,7 +104,7 @@ void read_g1_sizes(Line& line) {
 }
 
 void take_g1_heap(Line& line, const Usage& heap) {
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   if (record.open) return;
   const bool after_full = record.pause.kind == PauseKind::full && record.cpu_due && !line.run.detailed;
   line.run.detailed = true;

@@ -1,4 +1,4 @@
-// The G1 collector, from its first form in JDK 6.
+// Reads the lines of G1, from its first form in JDK 6.
 //
 //   3.1: [GC pause (G1 Evacuation Pause) (young) (initial-mark), 0.0042 secs]
 //      [Parallel Time: 3.9 ms, GC Workers: 4]
@@ -32,7 +32,7 @@ struct G1Lines {
   };
 
   bool cycle_counted = false;
-  Nanos marking_time = 0;  // of this cycle so far
+  Nanos marking_time = 0;  // This cycle has marked for so long.
   std::optional<WorkerList> list;
 
   template <class Archive>
@@ -44,16 +44,16 @@ struct G1Lines {
 };
 
 void end_g1_pause(Line& line);
-// After "[GC concurrent-".
+// Reads what follows "[GC concurrent-".
 void read_g1_phase(Line& line);
 
-// After the "[" of a line of a pause's details. False, and nothing is read, where it is none.
+// Reads a line of a pause's details after its "[". If it is no such line, this reads nothing and returns false.
 bool read_g1_detail(Line& line, std::size_t indent);
-// At "Min:", "Avg:" or "Sum:" on a line of its own.
+// Reads a line that begins with "Min:", "Avg:" or "Sum:".
 void read_g1_worker_summary(Line& line);
-// After "[Eden: ".
+// Reads what follows "[Eden: ".
 void read_g1_sizes(Line& line);
-// The heap's sizes, which end the details.
+// Takes the heap's sizes, which end the details.
 void take_g1_heap(Line& line, const Usage& heap);
 
 }  // namespace gctail::legacy

@@ -1,4 +1,4 @@
-// The timed parts of a G1 pause, and how its workers shared them. These are most of a G1 log's bytes.
+// Reads the timed parts of a G1 pause, and how its workers shared them. These are most of a G1 log's bytes.
 #include <algorithm>
 
 #include "parsers/form.h"
@@ -14,7 +14,7 @@ constexpr std::size_t kLongestName = 48;
 constexpr std::string_view kTimeUnit = " (ms)";
 constexpr std::int64_t kThousandths = 1000;
 
-// Nanoseconds or thousandths of an item.
+// Returns nanoseconds, or thousandths of an item.
 Optional<std::int64_t> read_amount(Cursor& rest, bool counts_items) {
   rest.skip_spaces();
   return rest.decimal(counts_items ? kThousandths : kMillisecond);
@@ -38,7 +38,7 @@ bool read_summary(Cursor& rest, WorkerSummary& summary) {
   return summary.min && rest.eat(']');
 }
 
-// "0.4  0.6", with "]" where no summary follows.
+// Reads "0.4  0.6", which ends in "]" if no summary follows.
 bool read_list(Line& line, WorkerSummary& summary) {
   std::int64_t workers = 0;
   std::int64_t sum = 0;
@@ -57,7 +57,7 @@ bool read_list(Line& line, WorkerSummary& summary) {
   summary.workers = workers;
   summary.average = sum / workers;
   summary.diff = *summary.max - *summary.min;
-  // When the workers started and ended are moments, which do not add up.
+  // The workers' starts and ends are moments, so their sum means nothing.
   const std::string_view name = summary.phase.name();
   if (name != "worker_start" && name != "worker_end") summary.sum = sum;
   return true;
@@ -86,7 +86,7 @@ bool read_part(Line& line, Phase phase, bool nested) {
   if (summarised ? read_summary(line.rest, summary) : read_list(line, summary)) line.sink.on(summary);
 }
 
-// JDK 8's forms.
+// Reads the forms that JDK 8 prints.
 bool read_usual_detail(Line& line, Phase phase, bool timed, bool nested) {
   Cursor rest = look_ahead(line.rest);
   const Stamp& at = line.run.record.pause.at;

@@ -28,7 +28,7 @@ Optional<Bytes> flag_value(Cursor flags, std::string_view flag) {
   return flags.skip_past(flag) ? flags.integer() : std::nullopt;
 }
 
-// After "2026-03-01 10:15:00 ".
+// Returns what follows a date such as "2026-03-01 10:15:00 ".
 std::string_view notice_of(std::string_view text) {
   constexpr std::size_t kDateSize = 20;
   return text.size() > kDateSize && is_digit(text[0]) && text[4] == '-' ? text.substr(kDateSize) : std::string_view{};

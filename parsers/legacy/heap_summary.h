@@ -1,4 +1,4 @@
-// The blocks of -XX:+PrintHeapAtGC. They repeat the record's sizes, and add metaspace and G1's regions.
+// Reads the blocks of -XX:+PrintHeapAtGC. They repeat the record's sizes, and add metaspace and G1's regions.
 //
 //   Heap after GC invocations=3 (full 0):
 //     region size 1024K, 4 young (4096K), 4 survivors (4096K)
@@ -15,7 +15,7 @@ namespace gctail::legacy {
 struct Line;
 
 struct HeapSummary {
-  bool after = false;  // the block follows a collection
+  bool after = false;  // The block follows a collection.
   Optional<Bytes> region_size;
   Optional<std::int64_t> eden_before;
   std::int64_t survivors_before = 0;
@@ -33,7 +33,7 @@ struct HeapSummary {
   }
 };
 
-// Each after its opening words.
+// Each reads what follows the opening words of its line.
 void read_region_summary(Line& line);
 void read_metaspace_summary(Line& line);
 

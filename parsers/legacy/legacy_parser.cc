@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kDetailIndent = 2;
 
-// Scans what follows the first token, where another thread may have added to the line.
+// Scans what follows the first token, because another thread may have added to the line.
 [[gnu::always_inline]] inline void finish(Line& line) {
   if (line.rest.done() || !may_hold_tokens(line.rest.rest())) return;
   line.end_token();
@@ -21,7 +21,7 @@ constexpr std::size_t kDetailIndent = 2;
 
 // Outside a pause, a name such as "[Unloading" is the application's unless the rest of the line is a collector's.
 bool expects_bracket(const Line& line) {
-  const Run& run = line.run;
+  const LegacyRun& run = line.run;
   if (line.stamped || run.record.open || line.rest.sees("Times: user=") || line.rest.sees("Eden: ")) return true;
   return run.collector == Collector::shenandoah || line.rest.sees("Class Histogram") || line.rest.sees("Heap Dump (") ||
          is_collectors_bracket(line.rest, false);
@@ -73,10 +73,10 @@ bool has_stamped_head(std::string_view text) {
   return false;
 }
 
-// Whether a line that begins with nothing known has part of a record in it.
+// Returns true if a line that begins with nothing known has part of a record in it.
 bool continues_record(const Line& line) {
   const std::string_view text = line.rest.rest();
-  const Run& run = line.run;
+  const LegacyRun& run = line.run;
   const char first = line.rest.peek();
   if (contains(text, " secs]") || has_head(text)) return true;
   if (first == ',' && (run.collector == Collector::shenandoah || text.starts_with(", ["))) return true;
@@ -87,7 +87,7 @@ bool continues_record(const Line& line) {
   return run.record.open && (first == '(' || text.starts_with("--") || read_sizes(rest, sizes));
 }
 
-// What ends a record after its age table.
+// Returns true for the line that ends a record after its age table.
 bool resumes_record(const Line& line) {
   Cursor rest = look_ahead(line.rest);
   return (rest.eat(": ") || rest.eat(", ")) && is_digit(rest.peek()) && line.run.record.open &&
@@ -101,7 +101,7 @@ bool resumes_record(const Line& line) {
     return finish(line);
   }
   if (rest == "Heap") {
-    // The summary of a JVM that exits.
+    // This word heads the summary of a JVM that exits.
     line.run.record.over = true;
     line.run.summary.after = false;
     return line.known();
@@ -117,9 +117,9 @@ bool resumes_record(const Line& line) {
   if (looks_like_event && line.at.uptime) line.puzzled();
 }
 
-[[gnu::always_inline]] inline Outcome read_line(Run& run, std::string_view text, EventSink& sink) {
+[[gnu::always_inline]] inline Outcome read_line(LegacyRun& run, std::string_view text, EventSink& sink) {
   Cursor start(text);
-  if (start.peek() <= ' ') {  // G1 indents most of its lines
+  if (start.peek() <= ' ') {  // G1 indents most of its lines.
     start.skip_padding();
     if (start.done()) return Outcome::ignored;
   }
@@ -128,7 +128,7 @@ bool resumes_record(const Line& line) {
   if (is_digit(start.peek()) || start.peek() == '#') line.stamped = run.stamps.read(rest, line.at);
 
   if (rest.peek() == '[' && read_leading_bracket(line, text.size() - start.left())) return line.outcome;
-  // Age tables are most of a log's lines, where it has them.
+  // If a log has age tables, they are most of its lines.
   if (rest.eat(kAgeRow)) {
     read_age(line);
     finish(line);

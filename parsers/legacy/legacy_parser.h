@@ -1,4 +1,4 @@
-// HotSpot's logs before unified logging: JDK 1.3 to 8, from bare -verbose:gc to every Print flag at once.
+// Reads HotSpot's logs before unified logging: JDK 1.3 to 8, from bare -verbose:gc to every Print flag at once.
 //
 //   [GC 4416K->512K(15872K), 0.0031 secs]
 //   2026-03-01T10:15:00.123+0100: 81.204: [GC (Allocation Failure) 81.204: [ParNew
@@ -35,7 +35,7 @@ class LegacyParser {
   }
 
  private:
-  Run run_;
+  LegacyRun run_;
 };
 
 }  // namespace gctail::legacy

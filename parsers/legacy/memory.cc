@@ -48,8 +48,8 @@ void derive_areas(Memory& memory, bool one_after_the_other) {
 
 }  // namespace
 
-void emit_memory(Run& run, EventSink& sink) {
-  Record& record = run.record;
+void emit_memory(LegacyRun& run, EventSink& sink) {
+  PauseRecord& record = run.record;
   Memory& memory = record.memory;
   record.memory_due = false;
   memory.at = record.pause.at;

@@ -10,18 +10,18 @@
 namespace gctail::legacy {
 namespace {
 
-Frame* find_frame(Record& record, Role role) {
+Frame* find_frame(PauseRecord& record, FrameRole role) {
   Frame* const found = std::ranges::find(record.frames, role, &Frame::role);
   return found == record.frames.end() ? nullptr : found;
 }
 
-void drop_from(Record& record, const Frame* frame) {
+void drop_from(PauseRecord& record, const Frame* frame) {
   while (frame != nullptr && record.frames.end() > frame) record.frames.pop_back();
 }
 
 void interrupt_cycle(Line& line) {
   identify(line, Collector::cms);
-  if (find_frame(line.run.record, Role::generation) == nullptr) open_generation(line, Area::old, PauseKind::full);
+  if (find_frame(line.run.record, FrameRole::generation) == nullptr) open_generation(line, Area::old, PauseKind::full);
 }
 
 void fail_cycle(Line& line) {
@@ -43,11 +43,11 @@ void initial_mark(Line& line) {
   if (line.run.record.open) line.run.record.pause.type = type;
 }
 
-struct Remark {
+struct RecordNote {
   std::string_view prefix;
   void (*take)(Line&) = nullptr;
 };
-constexpr Remark kRemarkRows[] = {
+constexpr RecordNote kNoteRows[] = {
     {"young)", [](Line& /*line*/) {}},
     {"mixed)", mixed},
     {"partial)", mixed},
@@ -58,11 +58,11 @@ constexpr Remark kRemarkRows[] = {
     {"concurrent mode failure)", fail_cycle},
     {"concurrent mode interrupted)", interrupt_cycle},
 };
-constexpr PrefixTable kRemarks{kRemarkRows};
+constexpr PrefixTable kNotes{kNoteRows};
 
 [[gnu::noinline]] std::optional<Cause> read_new_cause(Line& line) {
   Cursor next = look_ahead(line.rest);
-  if (!next.eat(" (") || kRemarks.find(next) != nullptr) return std::nullopt;
+  if (!next.eat(" (") || kNotes.find(next) != nullptr) return std::nullopt;
   const auto text = read_parenthesised(next);
   if (!text) return std::nullopt;
   const Cause cause = Cause::find_or_other(*text);
@@ -78,9 +78,9 @@ bool is_near(const Stamp& from, const Stamp& to) {
 }
 
 bool is_scavenge_before_remark(const Line& line, std::optional<Cause> cause, PauseKind kind) {
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   if (!record.running() || record.scavenge || record.pause.heap.after || record.pause.cause != cause) return false;
-  if (find_frame(record, Role::scavenge) != nullptr || !is_near(record.pause.at, line.at)) return false;
+  if (find_frame(record, FrameRole::scavenge) != nullptr || !is_near(record.pause.at, line.at)) return false;
   if (is_remark(record.pause)) return true;
   // Without details or causes, the remark's head is a bare "[GC".
   return line.run.collector == Collector::cms && !line.run.detailed && !cause && kind == PauseKind::young &&
@@ -88,28 +88,28 @@ bool is_scavenge_before_remark(const Line& line, std::optional<Cause> cause, Pau
 }
 
 void end_frame(Line& line, Nanos duration) {
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   const Frame frame = record.frames.back();
   record.frames.pop_back();
   const Stamp& at = record.open ? record.pause.at : line.run.last_stamp;
   switch (frame.role) {
-    case Role::references:
+    case FrameRole::references:
       line.sink.on(References{.at = at, .type = frame.reference, .count = frame.count, .duration = duration});
       return;
-    case Role::concurrent: end_precleaning(line, frame.phase, duration); return;
-    case Role::scavenge:
+    case FrameRole::concurrent: end_precleaning(line, frame.phase, duration); return;
+    case FrameRole::scavenge:
       record.scavenge = duration;
       release(line.run, line.sink);
       break;
-    case Role::part:
-    case Role::generation: break;
+    case FrameRole::part:
+    case FrameRole::generation: break;
   }
   line.sink.on(SubPhase{at, frame.phase, duration, !record.frames.empty()});
 }
 
 void end_pause(Line& line, Nanos duration) {
-  Run& run = line.run;
-  Record& record = run.record;
+  LegacyRun& run = line.run;
+  PauseRecord& record = run.record;
   record.pause.duration = duration;
   if (record.pause.kind == PauseKind::full && record.dialect != Dialect::shenandoah) record.pause.type.reset();
   if (run.collector == Collector::cms) end_cms_pause(line);
@@ -119,7 +119,7 @@ void end_pause(Line& line, Nanos duration) {
   run.safepoints.saw_pause = true;
   run.ids.trust();
 
-  // G1's details end with the sizes. The line of a full collection has the heap's, but not its areas'.
+  // G1's details end with the sizes. The line of a full collection has the heap's sizes, but not those of its areas.
   const bool evacuates = record.dialect == Dialect::g1 && record.pause.kind != PauseKind::cycle;
   record.pause_due = evacuates && !record.pause.heap.after;
   if (record.pause_due) return;
@@ -145,7 +145,7 @@ bool ends_record(Cursor rest) {
   return rest.done() || rest.sees("[Times:");
 }
 
-// The end of a record that has lost its head.
+// Takes a time that ends a record whose head is lost.
 void stray(Line& line, Nanos duration) {
   if (!line.run.record.open && !line.run.record.pause_due) line.run.record.orphan = duration;
   if (line.run.in_step) line.puzzled();
@@ -155,11 +155,11 @@ void stray(Line& line, Nanos duration) {
 }  // namespace
 
 void begin_pause(Line& line, Dialect dialect, PauseKind kind) {
-  Run& run = line.run;
+  LegacyRun& run = line.run;
   abandon(run, line.sink);
-  Record& record = run.record;
+  PauseRecord& record = run.record;
   record.dialect = dialect;
-  // Copying a constant is quicker than clearing, which compilers do with a string instruction.
+  // Copying a constant is quicker than clearing the struct.
   static constexpr Pause kBlank{.stamped_at_start = true};
   record.pause = kBlank;
   record.pause.at = run.last_stamp;
@@ -178,7 +178,7 @@ void begin_collection(Line& line, PauseKind kind) {
   static const Phase scavenge = Phase::find_or_other("Scavenge");
   const auto cause = read_cause(line);
   if (is_scavenge_before_remark(line, cause, kind)) {
-    open_frame(line, {.role = Role::scavenge, .phase = scavenge});
+    open_frame(line, {.role = FrameRole::scavenge, .phase = scavenge});
     return;
   }
   begin_pause(line, Dialect::generational, kind);
@@ -208,18 +208,18 @@ std::optional<Cause> read_cause(Line& line) {
 }
 
 void read_remark(Line& line) {
-  const Remark* const remark = kRemarks.find(look_ahead(line.rest));
-  if (remark == nullptr) return;
-  line.rest.advance(remark->prefix.size());
+  const RecordNote* const note = kNotes.find(look_ahead(line.rest));
+  if (note == nullptr) return;
+  line.rest.advance(note->prefix.size());
   line.understood();
-  remark->take(line);
+  note->take(line);
 }
 
 void open_frame(Line& line, const Frame& frame) {
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   // No bracket lies within another of its own name, or within one of references.
   for (const Frame& open : record.frames) {
-    if (open.role != Role::references && (open.role != frame.role || open.phase != frame.phase)) continue;
+    if (open.role != FrameRole::references && (open.role != frame.role || open.phase != frame.phase)) continue;
     drop_from(record, &open);
     break;
   }
@@ -230,10 +230,10 @@ void open_generation(Line& line, std::optional<Area> area, PauseKind kind) {
   static const Phase young = Phase::find_or_other("Young Generation");
   static const Phase old = Phase::find_or_other("Old Generation");
   ensure_pause(line);
-  Record& record = line.run.record;
-  drop_from(record, find_frame(record, Role::generation));
+  PauseRecord& record = line.run.record;
+  drop_from(record, find_frame(record, FrameRole::generation));
   weigh(record, kind);
-  Frame frame{.role = Role::generation};
+  Frame frame{.role = FrameRole::generation};
   if (area) {
     frame.phase = *area == Area::young ? young : old;
     frame.area = area;
@@ -242,20 +242,20 @@ void open_generation(Line& line, std::optional<Area> area, PauseKind kind) {
 }
 
 void take_sizes(Line& line, const Usage& sizes, bool after_colon) {
-  Run& run = line.run;
-  Record& record = run.record;
+  LegacyRun& run = line.run;
+  PauseRecord& record = run.record;
   if (run.collector == Collector::shenandoah && !record.open) {
     run.shenandoah.heap = sizes;
     return;
   }
   const bool names_generations = record.dialect != Dialect::g1 && run.collector != Collector::g1;
-  if (after_colon && sizes.before && names_generations && find_frame(record, Role::generation) == nullptr) {
+  if (after_colon && sizes.before && names_generations && find_frame(record, FrameRole::generation) == nullptr) {
     open_generation(line, std::nullopt, PauseKind::young);
   }
   if (!record.open) return;
   line.understood();
 
-  Frame* const generation = find_frame(record, Role::generation);
+  Frame* const generation = find_frame(record, FrameRole::generation);
   // Without details, JDK 1.4 and 5 write "[ParNew 45K->12K(128K), 0.01 secs]" for the whole pause.
   if (generation != nullptr && !generation->sized && (after_colon || record.dialect != Dialect::headless)) {
     drop_from(record, generation + 1);
@@ -264,7 +264,7 @@ void take_sizes(Line& line, const Usage& sizes, bool after_colon) {
     return;
   }
   // The heap's sizes follow all parts, so those that are still open have lost their ends.
-  const Frame* const scavenge = sizes.before ? find_frame(record, Role::scavenge) : nullptr;
+  const Frame* const scavenge = sizes.before ? find_frame(record, FrameRole::scavenge) : nullptr;
   drop_from(record, scavenge != nullptr ? scavenge + 1 : record.frames.begin());
   if (sizes.before) {
     record.pause.heap = record.memory.areas[Area::heap] = sizes;
@@ -277,8 +277,8 @@ void take_sizes(Line& line, const Usage& sizes, bool after_colon) {
 }
 
 void take_reference_count(Line& line, std::int64_t count) {
-  Record& record = line.run.record;
-  Frame* const frame = find_frame(record, Role::references);
+  PauseRecord& record = line.run.record;
+  Frame* const frame = find_frame(record, FrameRole::references);
   if (frame == nullptr) return;
   if (frame->count) {
     line.sink.on(References{.at = record.pause.at, .type = ReferenceType::cleaner, .count = count});
@@ -288,11 +288,11 @@ void take_reference_count(Line& line, std::int64_t count) {
 }
 
 void take_time(Line& line, Nanos duration) {
-  Run& run = line.run;
-  Record& record = run.record;
+  LegacyRun& run = line.run;
+  PauseRecord& record = run.record;
   const bool in_frame = !record.frames.empty();
   const bool lacks_sizes = in_frame
-                               ? record.frames.back().role == Role::generation && !record.frames.back().sized
+                               ? record.frames.back().role == FrameRole::generation && !record.frames.back().sized
                                : (record.dialect == Dialect::generational || record.dialect == Dialect::headless) &&
                                      !record.pause.heap.after;
   if (run.background && (lacks_sizes || (!in_frame && !record.open))) {
@@ -308,12 +308,12 @@ void take_time(Line& line, Nanos duration) {
   line.understood();
 }
 
-void weigh(Record& record, PauseKind kind) {
+void weigh(PauseRecord& record, PauseKind kind) {
   if (record.pause.kind != PauseKind::full && kind != PauseKind::young) record.pause.kind = kind;
 }
 
 void fail(Line& line, FailureType type) {
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   if (!record.open || record.failed[type]) return;
   record.failed[type] = true;
   record.pause.failure = type;

@@ -1,9 +1,10 @@
-// The pause that is being written, and the brackets that are open inside it.
+// Follows the pause that is being written, and the brackets that are open inside it.
 //
 //   5.1: [GC (Allocation Failure) 5.1: [ParNew (promotion failed): 90K->90K(99K), 0.02 secs]5.2: [CMS5.3: [CMS-con...
 //    (concurrent mode failure): 700K->400K(800K), 1.50 secs] 780K->400K(899K), [Metaspace: 9K->9K(99K)], 1.52 secs]
 //
-// Every bracket that ends in a time is a frame, and each time closes the innermost one. The last closes the pause.
+// A record is the text of one pause, and its head is the bracket that opens it, such as "[GC". Each inner bracket that
+// ends in a time is a frame. Each time closes the innermost frame, and the last one closes the pause.
 // Only figures are kept, never text, so a record may span any number of lines. A new head abandons what is open.
 #pragma once
 
@@ -17,17 +18,17 @@ namespace gctail::legacy {
 
 struct Line;
 
-enum class Role : std::uint8_t {
-  part,        // a timed part of the pause
-  generation,  // the collection of one generation, which gives its sizes
+enum class FrameRole : std::uint8_t {
+  part,        // It is a timed part of the pause.
+  generation,  // It is the collection of one generation, and gives that generation's sizes.
   references,
-  scavenge,    // a whole young collection inside a remark
-  concurrent,  // another thread's work
+  scavenge,    // It is a whole young collection inside a remark.
+  concurrent,  // It is another thread's work.
 };
-constexpr auto names_of(Role /*tag*/) { return names("part", "generation", "references", "scavenge", "concurrent"); }
+constexpr auto names_of(FrameRole /*tag*/) { return names("part", "generation", "references", "scavenge", "concurrent"); }
 
 struct Frame {
-  Role role = Role::part;
+  FrameRole role = FrameRole::part;
   Phase phase;
   std::optional<Area> area;
   bool sized = false;
@@ -45,21 +46,21 @@ struct Frame {
   }
 };
 
-// Which head a record has.
+// Says which kind of head a record has.
 enum class Dialect : std::uint8_t { generational, headless, g1, shenandoah };
 constexpr auto names_of(Dialect /*tag*/) { return names("generational", "headless", "g1", "shenandoah"); }
 
-// It outlives its closing bracket, because G1's details and the CPU times follow that.
-struct Record {
+// A record outlives its closing bracket, because G1's details and the CPU times follow that.
+struct PauseRecord {
   Dialect dialect = Dialect::generational;
   Pause pause;
   Memory memory;
   BoundedVector<Frame, 6> frames;
   EnumMap<FailureType, bool> failed;
-  Optional<Nanos> scavenge;  // the time of a finished one
-  Optional<Nanos> orphan;    // a time that closed nothing, since the record
+  Optional<Nanos> scavenge;  // A young collection inside this remark has ended, and took this long.
+  Optional<Nanos> orphan;    // This time came after the record and closed no bracket.
   bool open = false;
-  bool over = false;  // though open: the JVM has run since
+  bool over = false;  // The JVM has run since, although the record is still open.
   bool pause_due = false;
   bool memory_due = false;
   bool cpu_due = false;
@@ -83,16 +84,19 @@ struct Record {
   }
 };
 
-// After "[GC" or "[Full GC": reads the cause, and opens a pause or the scavenge inside a remark.
+using Record = PauseRecord;
+using Role = FrameRole;
+
+// Reads the cause after "[GC" or "[Full GC", and opens a pause or the young collection inside a remark.
 void begin_collection(Line& line, PauseKind kind);
 void begin_pause(Line& line, Dialect dialect, PauseKind kind);
-// Opens a pause for a bracket that only a pause has, where the head is lost.
+// Opens a pause whose head is lost. Call this for a bracket that only a pause has.
 void ensure_pause(Line& line);
-// G1's details show that the last stray time ended a pause. Its kind went with its head, and is taken to be young.
+// Call this if G1's details show that the last stray time ended a pause. Its head is lost, so it is taken to be young.
 void adopt_orphan(Line& line);
-// Reads " (Allocation Failure)", unless it is one of the remarks that may stand in the same place.
+// Reads a cause such as " (Allocation Failure)", but not a note that stands in the same place.
 std::optional<Cause> read_cause(Line& line);
-// After an opening parenthesis: "promotion failed)", "young)" and the like.
+// Reads a note after its opening parenthesis: "promotion failed)", "young)" and the like.
 void read_remark(Line& line);
 
 void open_frame(Line& line, const Frame& frame);
@@ -101,8 +105,8 @@ void take_sizes(Line& line, const Usage& sizes, bool after_colon);
 void take_reference_count(Line& line, std::int64_t count);
 void take_time(Line& line, Nanos duration);
 
-// Makes the pause of this kind, unless it is of a heavier one.
-void weigh(Record& record, PauseKind kind);
+// Gives the pause this kind, unless it already has a heavier one.
+void weigh(PauseRecord& record, PauseKind kind);
 void fail(Line& line, FailureType type);
 
 }  // namespace gctail::legacy

@@ -4,15 +4,15 @@
 
 namespace gctail::legacy {
 
-void release(Run& run, EventSink& sink) {
-  Record& record = run.record;
+void release(LegacyRun& run, EventSink& sink) {
+  PauseRecord& record = run.record;
   if (record.pause_due) sink.on(record.pause);
   record.pause_due = false;
   if (record.memory_due && record.memory.areas[Area::heap].before) emit_memory(run, sink);
 }
 
-void abandon(Run& run, EventSink& sink) {
-  Record& record = run.record;
+void abandon(LegacyRun& run, EventSink& sink) {
+  PauseRecord& record = run.record;
   if (record.open && record.scavenge) {
     // The collection inside the remark did stop the JVM, for at least this long.
     record.pause.duration = *record.scavenge;
@@ -27,11 +27,11 @@ void abandon(Run& run, EventSink& sink) {
 }
 
 void restart(Line& line, const Stamp& at, bool announced) {
-  Run& run = line.run;
+  LegacyRun& run = line.run;
   abandon(run, line.sink);
   run.ids.settle(line.sink);
   const GcIds previous_ids = run.ids;
-  run = Run{.last_stamp = line.at};
+  run = LegacyRun{.last_stamp = line.at};
   run.collectors.shenandoah.start_with_empty_heap();
   run.ids.start_of_run(previous_ids, announced);
   line.sink.on(JvmStart{at});

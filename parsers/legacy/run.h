@@ -1,4 +1,4 @@
-// All that is remembered about one run of a JVM, and the line that is being read.
+// Holds all that is remembered about one run of a JVM, and the line that is being read.
 #pragma once
 
 #include <optional>
@@ -19,22 +19,22 @@
 
 namespace gctail::legacy {
 
-struct Run {
+struct LegacyRun {
   Collector collector = Collector::unknown;
-  bool detailed = false;  // -XX:+PrintGCDetails
-  bool rotated = false;   // the next header is a repeat
-  bool in_step = false;   // a head was seen since the log was joined, so an end without one is damage
-  Stamp last_stamp;       // for a head whose own went to another thread's line
+  bool detailed = false;  // The JVM runs with -XX:+PrintGCDetails.
+  bool rotated = false;   // The next banner is a repeat after a rotation, not a new run.
+  bool in_step = false;   // A head was seen since reading began, so an end without one is damage.
+  Stamp last_stamp;       // This serves a head whose own stamp went to another thread's line.
   Optional<Nanos> uptime;
   GcIds ids;
-  Record record;
-  std::optional<Phase> background;  // a concurrent bracket that was opened outside any pause
+  PauseRecord record;
+  std::optional<Phase> background;  // This concurrent bracket was opened outside any pause.
   Collectors collectors;
   CmsLines cms;
   G1Lines g1;
   ShenandoahLines shenandoah;
   HeapSummary summary;
-  Safepoints safepoints;
+  SafepointSources safepoints;
   StampReader stamps;
   Repeat<std::optional<Cause>, 48> last_cause;  // " (Allocation Failure)"
 
@@ -58,13 +58,15 @@ struct Run {
   }
 };
 
+using Run = LegacyRun;
+
 struct Line {
-  Run& run;
+  LegacyRun& run;
   EventSink& sink;
   Cursor rest;
-  Stamp at;              // the stamp before the token that is being read
-  bool stamped = false;  // `at` is set
-  bool leading = true;   // nothing but the stamp precedes the token
+  Stamp at;              // This stamp precedes the token that is being read.
+  bool stamped = false;  // `at` is set.
+  bool leading = true;   // Nothing but the stamp precedes the token.
   Outcome outcome = Outcome::foreign;
 
   void end_token() {
@@ -72,7 +74,7 @@ struct Line {
     leading = stamped = false;
   }
 
-  // The worst outcome of its tokens is the line's.
+  // The line's outcome is the worst of its tokens' outcomes.
   void understood() {
     if (outcome != Outcome::unrecognised) outcome = Outcome::parsed;
   }
@@ -83,17 +85,17 @@ struct Line {
 };
 
 // Emits the sizes of the record as one Memory event.
-void emit_memory(Run& run, EventSink& sink);
+void emit_memory(LegacyRun& run, EventSink& sink);
 // Emits what was held for figures that may follow.
-void release(Run& run, EventSink& sink);
+void release(LegacyRun& run, EventSink& sink);
 // Gives up the open record, whose end is lost.
-void abandon(Run& run, EventSink& sink);
+void abandon(LegacyRun& run, EventSink& sink);
 void restart(Line& line, const Stamp& at, bool announced);
-// Starts a new run where the uptime has fallen. Stamps within a line may be glued to other digits, and are not trusted.
+// Starts a new run if the uptime has fallen. Stamps within a line may be glued to other digits, and are not trusted.
 void follow_clock(Line& line);
 
 void identify(Line& line, Collector collector);
-// For evidence that fits other collectors too.
+// Names the collector only if none is known. Call this for a line that other collectors print too.
 inline void presume(Line& line, Collector collector) {
   if (line.run.collector == Collector::unknown) identify(line, collector);
 }

@@ -49,7 +49,7 @@ void read_stopped_time(Line& line) {
   const auto reach = line.rest.eat(", Stopping threads took: ") ? line.rest.duration() : std::nullopt;
   follow_clock(line);
   line.understood();
-  Run& run = line.run;
+  LegacyRun& run = line.run;
   const bool for_gc = run.safepoints.saw_pause || run.record.running();
   run.record.over = true;
   if (!run.record.open) release(run, line.sink);

@@ -1,9 +1,9 @@
-// Every stop of the application, from either of two flags.
+// Reads every stop of the application, which either of two flags prints.
 //
 //   4.2: Total time for which application threads were stopped: 0.0051 seconds, Stopping threads took: 0.0001 seconds
 //   4.195: G1IncCollectionPause    [  20   0   1  ]   [  0   0   0   0   5  ]  0
 //
-// The table of -XX:+PrintSafepointStatistics has whole milliseconds only, so the lines win where a log has both.
+// The table of -XX:+PrintSafepointStatistics has only whole milliseconds, so the lines win if a log has both.
 #pragma once
 
 #include "base/cursor.h"
@@ -12,8 +12,8 @@ namespace gctail::legacy {
 
 struct Line;
 
-struct Safepoints {
-  bool saw_pause = false;  // since the last stop. The lines reach the disk late, but in order.
+struct SafepointSources {
+  bool saw_pause = false;  // A pause has ended since the last stop. The lines reach the disk late, but in order.
   bool has_lines = false;
   bool has_table = false;
 
@@ -25,11 +25,11 @@ struct Safepoints {
   }
 };
 
-// Each after its opening words.
+// Each reads what follows the opening words of its line.
 void read_stopped_time(Line& line);
 void read_application_time(Line& line);
 
-// Both after the stamp. False, and nothing is read, where it is no row of the table.
+// Both start after the stamp. If the line is no row of the table, they read nothing and return false.
 bool is_safepoint_row(Cursor rest);
 bool read_safepoint_row(Line& line);
 

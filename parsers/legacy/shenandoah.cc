@@ -7,7 +7,7 @@
 namespace gctail::legacy {
 namespace {
 
-// The words before the qualifiers and figures.
+// Returns the words before the qualifiers and figures.
 std::string_view name_at(const Cursor& rest) {
   constexpr std::size_t kLongest = 48;
   const std::string_view text = rest.rest().substr(0, kLongest);
@@ -51,7 +51,7 @@ bool read_shenandoah_pause(Line& line) {
   follow_clock(line);
   identify(line, Collector::shenandoah);
   ShenandoahLines& state = line.run.shenandoah;
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   const bool starts = read_start(line.rest, name);
   const bool repeats = !starts && state.started && record.open && record.pause.type == type;
   state.started = starts;

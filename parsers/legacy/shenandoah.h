@@ -1,5 +1,5 @@
-// Shenandoah as it was ported back to JDK 8. A bracket either closes with its time, or says "start" and is written
-// again at its end.
+// Reads the lines of Shenandoah as it was ported back to JDK 8. A bracket either closes with its time, or says "start"
+// and is written again at its end.
 //
 //   Trigger: Learning 1 of 5. Free (70M) is below initial threshold (80M)
 //   2.5: [Pause Init Mark, start]
@@ -24,13 +24,13 @@ struct ShenandoahLines {
   }
 };
 
-// At "Pause " and at "Concurrent ", after the bracket. False, and nothing is read, for an unknown name.
+// These read "Pause ..." and "Concurrent ..." after the bracket. For an unknown name they read nothing and return false.
 bool read_shenandoah_pause(Line& line);
 bool read_shenandoah_phase(Line& line);
 void end_shenandoah_phase(Line& line, Phase phase, Nanos duration);
 void end_short_shenandoah_cycle(Line& line);
 
-// After "Trigger: " and after "Using ".
+// These read what follows "Trigger: " and "Using ".
 void read_shenandoah_trigger(Line& line);
 void read_shenandoah_workers(Line& line);
 

@@ -1,4 +1,4 @@
-// The table of -XX:+PrintTenuringDistribution, which splits the record that it belongs to.
+// Reads the table of -XX:+PrintTenuringDistribution, which splits the record that it belongs to.
 //
 //   Desired survivor size 1114112 bytes, new threshold 2 (max 6)
 //   - age   1:     220784 bytes,     220784 total
@@ -12,7 +12,7 @@ struct Line;
 
 inline constexpr std::string_view kAgeRow = "- age";
 
-// Each after its opening words.
+// Each reads what follows the opening words of its line.
 void read_tenuring_threshold(Line& line);
 void read_age(Line& line);
 

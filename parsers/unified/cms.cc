@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kSweep = "Concurrent Sweep";
 constexpr std::string_view kReset = "Concurrent Reset";
 
-// The old generation at the start and at the end of a cycle.
+// Reads the old generation's sizes at the start and at the end of a cycle.
 Outcome old_generation(Run& run, Line& line) {
   Memory memory{.at = line.at};
   if (!read_usage(line.rest, memory.areas[Area::old])) return Outcome::unrecognised;
@@ -41,12 +41,12 @@ constexpr Rule kCmsRules[] = {
 }  // namespace
 
 Outcome cms_phase(Run& run, Line& line) {
-  Record record;
-  if (!read_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   identify(run, line, Collector::cms);
-  Concurrent event = concurrent_event(line, record);
-  if (record.duration) {
-    if (run.pauses.awaits_cpu == line.gc_id()) run.pauses.awaits_cpu.reset();
+  Concurrent event = concurrent_event(line, tail);
+  if (tail.duration) {
+    if (run.pauses.cpu_due_for == line.gc_id()) run.pauses.cpu_due_for.reset();
     if (line.name == kSweep) run.collectors.cms.end_sweep();
     event.adds_to_total = true;
     event.ends_cycle = line.name == kReset;

@@ -1,4 +1,4 @@
-// The concurrent phases that no one collector owns.
+// Reads the concurrent phases that several collectors have.
 #include "parsers/unified/concurrent.h"
 
 #include "parsers/unified/run.h"
@@ -6,7 +6,7 @@
 namespace gctail::unified {
 namespace {
 
-// The tags tell whose line it is where nothing else has yet.
+// The tags tell the collector if nothing else has yet.
 void identify_by_tags(Run& run, const Line& line) {
   if (run.collector != Collector::unknown) return;
   const std::string_view tags = line.prefix.tags.substr(0, line.prefix.tags.find(' '));
@@ -17,29 +17,29 @@ void identify_by_tags(Run& run, const Line& line) {
 
 // G1, CMS and ZGC all have a "Concurrent Mark", and the first two a "Concurrent Preclean".
 Outcome shared_phase(Run& run, Line& line) {
-  Record record;
-  if (!read_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   identify_by_tags(run, line);
   if (run.collector == Collector::cms) return cms_phase(run, line);
   if (run.collector == Collector::zgc) return zgc_phase(run, line);
-  Concurrent event = concurrent_event(line, record);
+  Concurrent event = concurrent_event(line, tail);
   event.nested = line.name == "Concurrent Preclean";
   line.sink.on(event);
   return Outcome::parsed;
 }
 
-// A part of a phase, or a phase that a new JDK has added.
+// Reads a part of a phase, or a phase that a new JDK has added.
 Outcome unlisted_phase(Run& run, Line& line) {
   const std::string_view message = line.message;
   const std::size_t end = message.find_first_of("(0123456789");
   const std::string_view name = message.substr(0, end == std::string_view::npos ? end : end - 1);
-  Record record;
-  if (name.find(':') != std::string_view::npos || !read_record(Cursor(message.substr(name.size())), record)) {
+  MessageTail tail;
+  if (name.find(':') != std::string_view::npos || !read_tail(Cursor(message.substr(name.size())), tail)) {
     return Outcome::unrecognised;
   }
-  if (!record.duration) return Outcome::ignored;
+  if (!tail.duration) return Outcome::ignored;
   line.phase = Phase::find_or_other(name);
-  Concurrent event = concurrent_event(line, record);
+  Concurrent event = concurrent_event(line, tail);
   event.adds_to_total = run.collector == Collector::shenandoah;
   event.nested = !event.adds_to_total;
   line.sink.on(event);

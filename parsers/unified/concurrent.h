@@ -1,26 +1,26 @@
-// Work that a collector does while the application runs.
+// Reads the work that a collector does while the application runs.
 //
 //   GC(5) Concurrent Mark From Roots
 //   GC(5) Concurrent Mark From Roots 8.898ms
 //
-// Concurrent time is counted on the cycle where the log times cycles (G1, generational ZGC), and else on the phases.
+// Concurrent time is counted on the cycle if the log times cycles (G1, generational ZGC), and else on the phases.
 #pragma once
 
 #include "model/events.h"
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/rules.h"
 
 namespace gctail::unified {
 
-// The event for a line whose rule names the phase.
-inline Concurrent concurrent_event(const Line& line, const Record& record) {
+// Returns the event for a line whose rule names the phase.
+inline Concurrent concurrent_event(const Line& line, const MessageTail& tail) {
   return {.at = line.at,
           .phase = line.phase,
-          .progress = record.aborted      ? Progress::aborted
-                      : record.is_start() ? Progress::started
+          .progress = tail.aborted      ? Progress::aborted
+                      : tail.is_start() ? Progress::started
                                           : Progress::finished,
           .generation = line.generation,
-          .duration = record.duration};
+          .duration = tail.duration};
 }
 
 // These read a phase whose name other collectors may use too.

@@ -1,7 +1,7 @@
 // Epsilon never collects. It reports the heap as it fills.
 //
 //   Heap: 65536K reserved, 65536K (100.00%) committed, 3458K (5.28%) used
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
@@ -14,7 +14,7 @@ Outcome heap(Run& run, Line& line) {
   const auto used = labelled_size(sizes, " used");
   if (!reserved || !committed || !used) return Outcome::unrecognised;
   identify(run, line, Collector::epsilon);
-  run.stage = Stage::working;
+  run.stage = RunStage::working;
   line.sink.on(JvmInfo{.at = line.at, .heap_max = reserved});
   Memory memory{.at = line.at};
   memory.areas[Area::heap] = {.after = used, .committed = committed};

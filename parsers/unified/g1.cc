@@ -15,8 +15,8 @@ constexpr Area kRegionAreas[] = {Area::eden, Area::survivor, Area::old, Area::hu
 constexpr Bytes kMaxRegionSize = 512 * kMiB;
 constexpr std::int64_t kMaxRegions = std::int64_t{1} << 26;
 
-// A region is a power of two of megabytes, and regions in use are nearly all full. So where enough of them hold the
-// heap with little to spare, twice the size would leave them more than half empty.
+// A region is a power of two of megabytes, and regions in use are nearly all full. So if enough of them hold the
+// heap with little to spare, that size is right: twice the size would leave them more than half empty.
 Optional<Bytes> infer_region_size(const Memory& memory) {
   constexpr std::int64_t kEnoughRegions = 24;
   std::int64_t regions = 0;
@@ -51,7 +51,7 @@ Outcome regions(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-// In the heap summaries of level debug: "region size 1024K, 7 young (7168K), 0 survivors (0K)"
+// The heap summaries of level debug say "region size 1024K, 7 young (7168K), 0 survivors (0K)".
 Outcome stated_region_size(Run& run, Line& line) {
   const auto size = line.rest.size();
   if (!size || size == run.region_size) return Outcome::ignored;
@@ -70,11 +70,11 @@ enum class G1Span : std::uint8_t { cycle, phase, part_of_phase };
 
 template <G1Span Of>
 Outcome concurrent(Run& run, Line& line) {
-  Record record;
-  if (!read_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   identify(run, line, Collector::g1);
-  Concurrent event = concurrent_event(line, record);
-  event.ends_cycle = event.adds_to_total = Of == G1Span::cycle && record.duration;
+  Concurrent event = concurrent_event(line, tail);
+  event.ends_cycle = event.adds_to_total = Of == G1Span::cycle && tail.duration;
   event.nested = Of == G1Span::part_of_phase;
   line.sink.on(event);
   return Outcome::parsed;

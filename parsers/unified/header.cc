@@ -1,4 +1,4 @@
-// What a JVM says as it starts and exits.
+// Reads what a JVM says as it starts and exits.
 //
 //   Heap region size: 1M
 //   Using G1
@@ -6,21 +6,21 @@
 //   Heap Max Capacity: 4G
 //
 // Some facts come before the collector's name, and all must follow the JvmStart, so the first of these lines emits it.
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/run.h"
 #include "parsers/version.h"
 
 namespace gctail::unified {
 namespace {
 
-// For a line that comes no later than the collector's name.
+// Call this for a line that comes no later than the collector's name.
 void open_banner(Run& run, Line& line) {
-  if (run.stage != Stage::booting) restart(run, line, true);
+  if (run.stage != RunStage::booting) restart(run, line, true);
 }
 
-// For a line that comes before the name in one JDK and after it in another.
+// Call this for a line that comes before the collector's name in one JDK and after it in another.
 void join_banner(Run& run, Line& line) {
-  if (run.stage != Stage::named) open_banner(run, line);
+  if (run.stage != RunStage::named) open_banner(run, line);
 }
 
 template <Collector Named>
@@ -28,7 +28,7 @@ Outcome collector_name(Run& run, Line& line) {
   line.rest.skip_spaces();
   if (!line.rest.done() && line.prefix.topic != Topic::gc) return Outcome::ignored;
   open_banner(run, line);
-  run.stage = Stage::named;
+  run.stage = RunStage::named;
   identify(run, line, Named);
   return Outcome::parsed;
 }
@@ -81,7 +81,7 @@ Outcome region_size(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-// JDK 9 to 14 print it first of all.
+// JDK 9 to 14 print the region size before any other line.
 Outcome early_region_size(Run& run, Line& line) {
   if (!Cursor(line.rest).size()) return Outcome::ignored;
   open_banner(run, line);
@@ -114,7 +114,7 @@ Outcome cpus(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-// The word alone heads the summary that an exiting JVM prints.
+// The word "Heap" alone heads the summary that an exiting JVM prints.
 Outcome exit_summary(Run& run, Line& line) {
   if (!line.rest.done() || line.at.gc_id) return Outcome::unrecognised;
   close_pauses(run, line.sink);

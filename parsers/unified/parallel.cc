@@ -1,4 +1,4 @@
-// The Parallel collector. A young collection and the full one that follows it are two pauses.
+// Reads the Parallel collector's lines. A young collection and the full one that follows it are two pauses.
 //
 //   GC(7) Marking Phase 6.012ms
 //   GC(7) ParOldGen: 36331K->26939K(44032K)
@@ -31,7 +31,7 @@ constexpr Rule kParallelRules[] = {
     {"Compaction Phase", phase},
     {"Post Compact", phase},
     {"GC is exceeding overhead limit", overhead_limit, Needs::context},
-    {"GC Overhead Limit exceeded", overhead_limit, Needs::context},  // G1 has taken the limit over, in these words
+    {"GC Overhead Limit exceeded", overhead_limit, Needs::context},  // G1 says it in these words.
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "parsers/form.h"
 #include "parsers/hotspot.h"
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
@@ -35,7 +35,7 @@ void release_held(Run& run, EventSink& sink) {
   if (pause.kind == PauseKind::full) run.pauses.counted_early = id_of(pause) - 1;
 }
 
-// Only CMS runs a young collection inside another pause, and its cause says so.
+// A held young collection always has an outer pause: only CMS's remark contains one, and its cause says so.
 bool outer_is_running(const Pauses& pauses) {
   return pauses.held && (pauses.held->kind == PauseKind::young || !pauses.open.empty());
 }
@@ -57,7 +57,7 @@ void end_collection(Run& run, Pause& pause, EventSink& sink) {
     pauses.held.reset();
   } else if (pause.kind == PauseKind::young && pauses.counted_early == id_of(pause)) {
     pauses.open.clear();
-    pauses.awaits_cpu = id_of(pause);
+    pauses.cpu_due_for = id_of(pause);
     return;
   }
   release_held(run, sink);
@@ -78,7 +78,7 @@ void hold_inner(Run& run, Pause& pause, EventSink& sink) {
   run.pauses.held = pause;
 }
 
-// Whether a full collection may lie in a young one, which has the id before it and has not ended.
+// Returns true if a full collection may lie in a young one, which would have the id before it and would not have ended.
 bool may_be_inner(const Run& run, std::int64_t id) {
   const Collector collector = run.collector;
   const bool nests = collector == Collector::serial || collector == Collector::cms || collector == Collector::unknown;
@@ -92,9 +92,9 @@ void read_evacuation_failure(Run& run, const Line& line, std::string_view reason
 }
 
 // "(Concurrent Start) (G1 Humongous Allocation) (Evacuation Failure: Allocation)"
-Pause describe(Run& run, const Line& line, const Record& record, PauseKind kind) {
-  Pause pause{.at = line.at, .kind = kind, .duration = record.duration.value_or(0), .heap = record.heap};
-  for (const std::string_view qualifier : record.qualifiers) {
+Pause describe(Run& run, const Line& line, const MessageTail& tail, PauseKind kind) {
+  Pause pause{.at = line.at, .kind = kind, .duration = tail.duration.value_or(0), .heap = tail.heap};
+  for (const std::string_view qualifier : tail.qualifiers) {
     if (qualifier.starts_with("Evacuation Failure")) {
       identify(run, line, Collector::g1);
       read_evacuation_failure(run, line, qualifier);
@@ -113,30 +113,30 @@ Pause describe(Run& run, const Line& line, const Record& record, PauseKind kind)
   return pause;
 }
 
-Outcome begin_or_end(Run& run, const Line& line, const Record& record, PauseKind kind, std::string_view type = {}) {
-  if (record.is_start()) {
+Outcome begin_or_end(Run& run, const Line& line, const MessageTail& tail, PauseKind kind, std::string_view type = {}) {
+  if (tail.is_start()) {
     begin_pause(run, line);
     return Outcome::parsed;
   }
-  Pause pause = describe(run, line, record, kind);
+  Pause pause = describe(run, line, tail, kind);
   if (!type.empty()) pause.type = PauseType::find(type);
   end_collection(run, pause, line.sink);
   return Outcome::parsed;
 }
 
-Outcome inner_pause(Run& run, const Line& line, const Record& record, PauseKind kind) {
-  if (record.is_start()) {
+Outcome inner_pause(Run& run, const Line& line, const MessageTail& tail, PauseKind kind) {
+  if (tail.is_start()) {
     begin_inner(run, line);
   } else {
-    Pause pause = describe(run, line, record, kind);
+    Pause pause = describe(run, line, tail, kind);
     hold_inner(run, pause, line.sink);
   }
   return Outcome::parsed;
 }
 
-void remember_young(Run& run, const Line& line, const Record& record, const Pause& pause) {
-  if (record.qualifiers.empty() || run.pauses.failure) return;
-  run.pauses.last_young.remember({line.rest.data(), record.qualifiers.back().end() + 1}, {run.collector, pause});
+void remember_young(Run& run, const Line& line, const MessageTail& tail, const Pause& pause) {
+  if (tail.qualifiers.empty() || run.pauses.failure) return;
+  run.pauses.last_young.remember({line.rest.data(), tail.qualifiers.back().end() + 1}, {run.collector, pause});
 }
 
 // A young pause is mostly described in the words of the last one, so only its figures need reading.
@@ -148,7 +148,7 @@ bool read_repeated_young(Run& run, Line& line) {
   const auto [usual, before, after, committed, duration] = match<" {}M->{}M({}M) {ms.3}ms">(rest);
   if (!rest.done()) return false;
   follow_collections(run, line);
-  if (last.empty()) return false;  // a new run has begun
+  if (last.empty()) return false;  // A new run has begun.
   if (is_start) {
     begin_pause(run, line);
   } else {
@@ -163,58 +163,58 @@ bool read_repeated_young(Run& run, Line& line) {
 
 Outcome young(Run& run, Line& line) {
   if (read_repeated_young(run, line)) return Outcome::parsed;
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   follow_collections(run, line);
-  if (record.first_qualifier() == kRemarkCause) return inner_pause(run, line, record, PauseKind::young);
-  if (record.is_start()) return begin_or_end(run, line, record, PauseKind::young);
-  Pause pause = describe(run, line, record, PauseKind::young);
-  remember_young(run, line, record, pause);
+  if (tail.first_qualifier() == kRemarkCause) return inner_pause(run, line, tail, PauseKind::young);
+  if (tail.is_start()) return begin_or_end(run, line, tail, PauseKind::young);
+  Pause pause = describe(run, line, tail, PauseKind::young);
+  remember_young(run, line, tail, pause);
   end_collection(run, pause, line.sink);
   return Outcome::parsed;
 }
 
 Outcome full(Run& run, Line& line) {
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   follow_collections(run, line);
-  if (run.collector == Collector::shenandoah || (run.collector == Collector::unknown && record.qualifiers.empty())) {
-    return shenandoah_full(run, line, record);
+  if (run.collector == Collector::shenandoah || (run.collector == Collector::unknown && tail.qualifiers.empty())) {
+    return shenandoah_full(run, line, tail);
   }
   const auto& open = run.pauses.open;
   const bool follows_open = !open.empty() && open.front() == line.gc_id() - 1;
-  const bool inner = may_be_inner(run, line.gc_id()) && (follows_open || !record.is_start());
-  if (record.is_start() && !inner) begin_pause(run, line);
+  const bool inner = may_be_inner(run, line.gc_id()) && (follows_open || !tail.is_start());
+  if (tail.is_start() && !inner) begin_pause(run, line);
   // The JVM says "Concurrent mode failure" only at level debug.
-  if (run.collector == Collector::cms && run.collectors.cms.interrupt_cycle(Cause::find(record.first_qualifier()))) {
+  if (run.collector == Collector::cms && run.collectors.cms.interrupt_cycle(Cause::find(tail.first_qualifier()))) {
     fail_pause(run, line, FailureType::concurrent_mode);
   }
-  if (inner) return inner_pause(run, line, record, PauseKind::full);
-  return record.is_start() ? Outcome::parsed : begin_or_end(run, line, record, PauseKind::full);
+  if (inner) return inner_pause(run, line, tail, PauseKind::full);
+  return tail.is_start() ? Outcome::parsed : begin_or_end(run, line, tail, PauseKind::full);
 }
 
-// CMS gives no cause. G1's is a young collection, which JDK 11 renamed to "Concurrent Start".
+// CMS's initial mark has no cause. G1's is a young collection, which JDK 11 renamed to "Concurrent Start".
 Outcome initial_mark(Run& run, Line& line) {
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
-  const bool of_cms = record.qualifiers.empty() && run.collector != Collector::g1;
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
+  const bool of_cms = tail.qualifiers.empty() && run.collector != Collector::g1;
   identify(run, line, of_cms ? Collector::cms : Collector::g1);
   if (of_cms) run.collectors.cms.begin_cycle();
-  return begin_or_end(run, line, record, of_cms ? PauseKind::cycle : PauseKind::young, "Initial Mark");
+  return begin_or_end(run, line, tail, of_cms ? PauseKind::cycle : PauseKind::young, "Initial Mark");
 }
 
 Outcome remark(Run& run, Line& line) {
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
-  return begin_or_end(run, line, record, PauseKind::cycle, "Remark");
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
+  return begin_or_end(run, line, tail, PauseKind::cycle, "Remark");
 }
 
 template <PauseKind Kind>
 Outcome g1_pause(Run& run, Line& line) {
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   identify(run, line, Collector::g1);
-  return begin_or_end(run, line, record, Kind, line.name.substr(line.name.find(' ') + 1));
+  return begin_or_end(run, line, tail, Kind, line.name.substr(line.name.find(' ') + 1));
 }
 
 bool read_times(Cursor rest, Cpu& times) {
@@ -238,14 +238,14 @@ Outcome cpu(Run& run, Line& line) {
   if (pauses.held && id_of(*pauses.held) == line.gc_id() && pauses.held->kind == PauseKind::full) {
     release_held(run, line.sink);
   }
-  if (pauses.awaits_cpu == line.gc_id()) {
-    pauses.awaits_cpu.reset();
+  if (pauses.cpu_due_for == line.gc_id()) {
+    pauses.cpu_due_for.reset();
     line.sink.on(times);
   }
   return Outcome::parsed;
 }
 
-// Generational Shenandoah begins a remark on a single object with the same words.
+// Generational Shenandoah begins a message about a single object with the same words.
 Outcome promotion_failed(Run& run, Line& line) {
   line.rest.skip_spaces();
   if (!line.rest.done()) return Outcome::ignored;
@@ -282,7 +282,7 @@ void end_pause(Run& run, Pause& pause, EventSink& sink) {
   pauses.open.clear();
   pauses.at_gc_safepoint = false;
   pauses.highest_ended = std::max(pauses.highest_ended.value_or(id), id);
-  pauses.awaits_cpu = id;
+  pauses.cpu_due_for = id;
   run.safepoints.saw_pause = true;
   run.ids.trust();
   sink.on(pause);

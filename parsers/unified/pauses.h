@@ -1,4 +1,4 @@
-// The pauses of Serial, Parallel, CMS and G1, and the rule that a pause inside another is part of it.
+// Reads the pauses of Serial, Parallel, CMS and G1. A pause inside another is counted as part of it.
 //
 //   GC(8) Pause Young (Allocation Failure)                         only with the tag `start`
 //   GC(9) Pause Full (Allocation Failure) 58M->21M(61M) 8.418ms    JDK 9 to 12: the inner pause ends first
@@ -14,7 +14,7 @@
 #include "base/bounded.h"
 #include "model/events.h"
 #include "parsers/repeat.h"
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/rules.h"
 
 namespace gctail::unified {
@@ -25,13 +25,13 @@ struct Pauses {
     Pause pause;
   };
 
-  BoundedVector<std::int64_t, 2> open;  // the ids of pauses that were announced, outermost first
+  BoundedVector<std::int64_t, 2> open;  // These are the ids of the announced pauses, outermost first.
   bool at_gc_safepoint = false;
   std::optional<Pause> held;
-  Optional<std::int64_t> counted_early;  // an outer pause whose inner one was released before it ended
+  Optional<std::int64_t> counted_early;  // This outer pause was counted through its inner one before it ended.
   Optional<std::int64_t> highest_ended;
-  Optional<std::int64_t> awaits_cpu;
-  std::optional<FailureType> failure;  // of the pause that is running
+  Optional<std::int64_t> cpu_due_for;
+  std::optional<FailureType> failure;  // It belongs to the pause that is running.
   Repeat<Described, 64> last_young;    // " (Normal) (G1 Evacuation Pause)"
 
   bool in_progress() const { return !open.empty() || at_gc_safepoint; }
@@ -43,12 +43,12 @@ struct Pauses {
     archive("held", held);
     archive("counted_early", counted_early);
     archive("highest_ended", highest_ended);
-    archive("awaits_cpu", awaits_cpu);
+    archive("awaits_cpu", cpu_due_for);
     archive("failure", failure);
   }
 };
 
-// The start of a pause that lies in no other. One that is still open has lost its end.
+// Notes the start of a pause that lies in no other. A pause that is still open has lost its end.
 void begin_pause(Run& run, const Line& line);
 
 // Emits a pause that lies in no other, and nothing about memory.
@@ -57,13 +57,13 @@ void end_pause(Run& run, Pause& pause, EventSink& sink);
 // Counts a failure, and notes it on the pause that is running.
 void fail_pause(Run& run, const Line& line, FailureType type);
 
-// No pause is running any more, whatever the log has said.
+// Call this when no pause can be running any more, whatever the log has said.
 void close_pauses(Run& run, EventSink& sink);
 
 // Releases a held pause, unless its outer one is known to be running still.
 void flush_pauses(Run& run, EventSink& sink);
 
 // Reads a "Pause Full" that is Shenandoah's.
-Outcome shenandoah_full(Run& run, Line& line, const Record& record);
+Outcome shenandoah_full(Run& run, Line& line, const MessageTail& tail);
 
 }  // namespace gctail::unified

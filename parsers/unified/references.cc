@@ -1,7 +1,7 @@
 // Reads reference processing, which each collector and nearly each JDK words in its own way.
 #include <utility>
 
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
@@ -37,7 +37,7 @@ Outcome cleared(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-// One step of the work on one type: "SoftRef: 0.1ms". With several workers it is a worker summary.
+// Reads one step of the work on one type: "SoftRef: 0.1ms". With several workers, the line is a worker summary.
 template <ReferenceType Type>
 Outcome step(Run& /*run*/, Line& line) {
   const auto duration = line.rest.duration();

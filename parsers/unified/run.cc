@@ -7,7 +7,7 @@ namespace {
 
 void restart_at_work(Run& run, Line& line) {
   restart(run, line, false);
-  run.stage = Stage::working;
+  run.stage = RunStage::working;
   run.ids.see(line.gc_id(), line.sink);
 }
 
@@ -18,8 +18,8 @@ void restart(Run& run, Line& line, bool announced) {
   drop_open_records(run, line.sink);
   const GcIds previous_ids = run.ids;
   const bool nanos_were_uptime = run.nanos_are_uptime;
-  run = Run{.stage = Stage::booting};
-  // No JVM takes a minute to print its banner.
+  run = Run{.stage = RunStage::booting};
+  // No JVM takes a minute to print its banner, so such a figure of nanoseconds is no uptime.
   if (line.lead.uptime_is_ambiguous) {
     run.nanos_are_uptime = nanos_were_uptime && !(announced && line.at.uptime > 60 * kSecond);
   }

@@ -1,4 +1,4 @@
-// All that is remembered about one run of a JVM, and how the next run is told from it.
+// Holds all that is remembered about one run of a JVM, and notices when the next run begins.
 #pragma once
 
 #include <cstdint>
@@ -14,13 +14,13 @@
 
 namespace gctail::unified {
 
-enum class Stage : std::uint8_t {
+enum class RunStage : std::uint8_t {
   unseen,
-  booting,  // JvmStart is out, and the collector has not been named yet
+  booting,  // JvmStart has been emitted, and the collector has not been named yet.
   named,
-  working,  // it has collected, or stopped at a safepoint
+  working,  // The JVM has collected, or has stopped at a safepoint.
 };
-constexpr auto names_of(Stage /*tag*/) { return names("unseen", "booting", "named", "working"); }
+constexpr auto names_of(RunStage /*tag*/) { return names("unseen", "booting", "named", "working"); }
 
 struct OpenSafepoint {
   std::optional<Operation> entered;
@@ -46,14 +46,14 @@ struct ReferenceList {
 };
 
 struct Run {
-  Stage stage = Stage::unseen;
+  RunStage stage = RunStage::unseen;
   Collector collector = Collector::unknown;
   Optional<Nanos> time;
   Optional<Nanos> uptime;
   Optional<std::int64_t> pid;
-  Optional<std::int64_t> pausing_id;  // the lone id on pause lines
+  Optional<std::int64_t> pausing_id;  // This id on pause lines may be the process's or a thread's.
   bool nanos_are_uptime = true;
-  bool verbose = false;  // it has printed a line that exists at level debug only
+  bool verbose = false;  // The JVM has printed a line that exists only at level debug.
   std::int64_t unknown_lines = 0;
   EnumMap<FailureType, Optional<std::int64_t>> last_failed;
 
@@ -91,28 +91,28 @@ struct Run {
   }
 };
 
-// Ends the run and begins the next. `announced`: the line is of the start-up banner.
+// Ends the run and begins the next. `announced` says that the line is part of the start-up banner.
 void restart(Run& run, Line& line, bool announced);
 
-// Restarts where the process id has changed or the uptime has fallen.
+// Restarts if the process id has changed or the uptime has fallen.
 void follow_clock(Run& run, Line& line, const Head& head);
 
-// For a line that cannot be of an older cycle that is still running. Restarts where the GC id is back at 0 and there
-// is no uptime to go by.
+// Restarts if the GC id is back at 0 and there is no uptime to go by. Call this only for a line that cannot belong to
+// an older cycle that is still running.
 void follow_gc_id(Run& run, Line& line);
 
-// The same for a line of a pause. Restarts also where another process is pausing.
+// Does the same for a line of a pause, and also restarts if another process is pausing.
 void follow_collections(Run& run, Line& line);
 
 // Emits what was held in case more followed.
 void flush(Run& run, EventSink& sink);
 
-// Lines are missing, so what is open may never be closed.
+// Call this if lines are missing, because what is open may then never be closed.
 void drop_open_records(Run& run, EventSink& sink);
 
 void change_collector(Run& run, const Line& line, Collector collector);
 
-// The line is one that only this collector prints.
+// Call this for a line that only this collector prints.
 inline void identify(Run& run, const Line& line, Collector collector) {
   if (run.collector != collector) change_collector(run, line, collector);
 }

@@ -1,21 +1,21 @@
-// Every stop of all threads, for GC or not. Up to JDK 12:
+// Reads every stop of all threads, for GC or not. Up to JDK 12, a stop has two lines:
 //
 //   Entering safepoint region: G1CollectForAllocation
 //   Total time for which application threads were stopped: 0.0043200 seconds, Stopping threads took: 0.0000187 seconds
 //
-// Later, with more fields in each release:
+// Later JDKs write one line, with more fields in each release:
 //
 //   Safepoint "G1CollectFull", Time since last: 669043 ns, Reaching safepoint: 31849 ns, At safepoint: ..., Total: ...
 #include <array>
 
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
 namespace {
 
 struct Owner {
-  std::string_view prefix;  // of the operation's name
+  std::string_view prefix;  // The operation's name begins with this.
   Collector collector;
 };
 constexpr Owner kOwners[] = {
@@ -24,7 +24,7 @@ constexpr Owner kOwners[] = {
 };
 
 void begin(Run& run, const Line& line, Operation operation) {
-  run.stage = Stage::working;
+  run.stage = RunStage::working;
   const std::string_view name = operation.name();
   // The JVM stops to run the command of -XX:OnOutOfMemoryError.
   if (name == "report_java_out_of_memory") fail(run, line, FailureType::out_of_memory);
@@ -59,7 +59,7 @@ Outcome stopped(Run& run, Line& line) {
   const auto duration = line.rest.duration();
   if (!duration) return Outcome::unrecognised;
   const auto reach = line.rest.eat(", Stopping threads took: ") ? line.rest.duration() : std::nullopt;
-  run.stage = Stage::working;
+  run.stage = RunStage::working;
   end(run, line, run.safepoints.entered, *duration, reach);
   return Outcome::parsed;
 }

@@ -1,4 +1,4 @@
-// The Serial collector. Its pauses are in pauses.cc, and the phases of its full collections in sub_phases.cc.
+// Reads the Serial collector's lines. Its pauses are in pauses.cc, and their phases in sub_phases.cc.
 #include "parsers/unified/spaces.h"
 
 namespace gctail::unified {

@@ -25,81 +25,81 @@ Outcome cancelled(Run& run, Line& /*line*/) {
   return Outcome::ignored;
 }
 
-// Follows the cycle that the line is of, and gives the line's generation. The old generation's marking runs under the
-// ids of other cycles.
-std::optional<Generation> enter(Run& run, const Line& line, const Record& record) {
+// Follows the cycle that the line belongs to, and returns the line's generation. The old generation's marking runs
+// under the ids of other cycles.
+std::optional<Generation> enter(Run& run, const Line& line, const MessageTail& tail) {
   identify(run, line, Collector::shenandoah);
   Shenandoah& state = run.collectors.shenandoah;
   if (state.cycle.at.gc_id != line.at.gc_id) state.begin_cycle(line.at, std::exchange(run.trigger, {}), line.sink);
-  const std::string_view first = record.first_qualifier();
+  const std::string_view first = tail.first_qualifier();
   if (first == "Old" || first == "OLD") return Generation::old;
   if (first == "Young" || first == "YOUNG") state.cycle.generation = Generation::young;
   return state.cycle.generation;
 }
 
-// What a phase or a pause means for its cycle.
+// Says what a phase or a pause means for its cycle.
 enum class CycleStep : std::uint8_t { plain, opens, evacuates, updates_refs, cleans_up, ends };
 
-void take(CycleStep step, Shenandoah& state, const Line& line, const Record& record, bool of_old) {
+void take(CycleStep step, Shenandoah& state, const Line& line, const MessageTail& tail, bool of_old) {
   if (step == CycleStep::evacuates) state.cycle.needs_more = true;
-  if (!record.duration) return;
+  if (!tail.duration) return;
   if (step == CycleStep::updates_refs) state.cycle.refs_updated = true;
   if (step == CycleStep::ends && !of_old) state.end_cycle(line.at, line.sink);
-  if (step != CycleStep::cleans_up || !record.heap.after) return;
-  if (of_old) return state.clean_up_old(line.at, record.heap, line.sink);
-  state.clean_up(line.at, record.heap, line.sink);
+  if (step != CycleStep::cleans_up || !tail.heap.after) return;
+  if (of_old) return state.clean_up_old(line.at, tail.heap, line.sink);
+  state.clean_up(line.at, tail.heap, line.sink);
 }
 
 template <CycleStep Taken>
 Outcome phase(Run& run, Line& line) {
-  Record record;
-  if (!read_record(line.rest, record)) return Outcome::unrecognised;
-  Concurrent event = concurrent_event(line, record);
-  event.generation = enter(run, line, record);
+  MessageTail tail;
+  if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
+  Concurrent event = concurrent_event(line, tail);
+  event.generation = enter(run, line, tail);
   event.cause = run.collectors.shenandoah.cycle.cause;
-  event.adds_to_total = record.duration.has_value();
+  event.adds_to_total = tail.duration.has_value();
   // The thread that runs the phases waits for the pauses, so one that is still open has lost its end.
   run.pauses.open.clear();
   line.sink.on(event);
-  take(Taken, run.collectors.shenandoah, line, record, event.generation == Generation::old);
+  take(Taken, run.collectors.shenandoah, line, tail, event.generation == Generation::old);
   return Outcome::parsed;
 }
 
-Pause pause_event(Run& run, const Line& line, const Record& record, PauseKind kind) {
-  const auto generation = enter(run, line, record);
+Pause pause_event(Run& run, const Line& line, const MessageTail& tail, PauseKind kind) {
+  const auto generation = enter(run, line, tail);
   return {.at = line.at,
           .kind = kind,
           .type = PauseType::find(line.name.substr(line.name.find(' ') + 1)),
           .cause = run.collectors.shenandoah.cycle.cause,
           .generation = generation,
-          .duration = record.duration.value_or(0),
-          .heap = record.heap};
+          .duration = tail.duration.value_or(0),
+          .heap = tail.heap};
 }
 
 template <CycleStep Taken>
 Outcome pause(Run& run, Line& line) {
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   if (Taken == CycleStep::opens) follow_collections(run, line);
-  Pause event = pause_event(run, line, record, PauseKind::cycle);
-  if (record.is_start()) {
+  Pause event = pause_event(run, line, tail, PauseKind::cycle);
+  if (tail.is_start()) {
     begin_pause(run, line);
     return Outcome::parsed;
   }
   end_pause(run, event, line.sink);
-  take(Taken, run.collectors.shenandoah, line, record, event.generation == Generation::old);
+  take(Taken, run.collectors.shenandoah, line, tail, event.generation == Generation::old);
   return Outcome::parsed;
 }
 
-Outcome collect_in_pause(Run& run, const Line& line, const Record& record, Pause event) {
-  if (record.is_start()) {
+Outcome collect_in_pause(Run& run, const Line& line, const MessageTail& tail, Pause event) {
+  if (tail.is_start()) {
     begin_pause(run, line);
     return Outcome::parsed;
   }
   end_pause(run, event, line.sink);
-  if (!record.heap.after) return Outcome::parsed;
+  if (!tail.heap.after) return Outcome::parsed;
   Memory memory{.at = line.at, .scope = Scope::whole};
-  memory.areas[Area::heap] = record.heap;
+  memory.areas[Area::heap] = tail.heap;
   run.collectors.shenandoah.complete(event, memory);
   line.sink.on(memory);
   return Outcome::parsed;
@@ -107,12 +107,12 @@ Outcome collect_in_pause(Run& run, const Line& line, const Record& record, Pause
 
 // The application ran out of memory during a cycle, which is finished in a pause.
 Outcome degenerated(Run& run, Line& line) {
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
-  Pause event = pause_event(run, line, record, PauseKind::full);
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
+  Pause event = pause_event(run, line, tail, PauseKind::full);
   if (!event.cause) event.cause = Cause::find("Allocation Failure");
-  if (record.duration) fail_pause(run, line, FailureType::degenerated);
-  return collect_in_pause(run, line, record, event);
+  if (tail.duration) fail_pause(run, line, FailureType::degenerated);
+  return collect_in_pause(run, line, tail, event);
 }
 
 Outcome upgraded(Run& run, Line& line) {
@@ -121,16 +121,16 @@ Outcome upgraded(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-// It runs between cycles, and changes the committed size alone.
+// An uncommit runs between cycles, and changes only the committed size.
 Outcome uncommit(Run& run, Line& line) {
-  Record record;
+  MessageTail tail;
   // JDK 25: " 11008K (32768K) 1.980ms", the size that was given back and the heap's capacity.
-  if (!read_record(line.rest, record)) record.duration = final_duration(line.message);
+  if (!read_tail(line.rest, tail)) tail.duration = final_duration(line.message);
   identify(run, line, Collector::shenandoah);
-  line.sink.on(concurrent_event(line, record));
-  if (record.heap.committed) {
+  line.sink.on(concurrent_event(line, tail));
+  if (tail.heap.committed) {
     Memory memory{.at = line.at};
-    memory.areas[Area::heap].committed = record.heap.committed;
+    memory.areas[Area::heap].committed = tail.heap.committed;
     line.sink.on(memory);
   }
   return Outcome::parsed;
@@ -181,10 +181,10 @@ constexpr Rule kShenandoahRules[] = {
 
 }  // namespace
 
-Outcome shenandoah_full(Run& run, Line& line, const Record& record) {
-  Pause event = pause_event(run, line, record, PauseKind::full);
-  if (!record.qualifiers.empty()) event.cause = Cause::find_or_other(record.qualifiers.front());
-  return collect_in_pause(run, line, record, event);
+Outcome shenandoah_full(Run& run, Line& line, const MessageTail& tail) {
+  Pause event = pause_event(run, line, tail, PauseKind::full);
+  if (!tail.qualifiers.empty()) event.cause = Cause::find_or_other(tail.qualifiers.front());
+  return collect_in_pause(run, line, tail, event);
 }
 
 Rules shenandoah_rules() { return kShenandoahRules; }

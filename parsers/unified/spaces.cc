@@ -1,6 +1,6 @@
 #include "parsers/unified/spaces.h"
 
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/run.h"
 
 namespace gctail::unified {
@@ -28,7 +28,7 @@ bool read_metaspace(Spaces& spaces, Cursor rest, Memory& memory) {
   return true;
 }
 
-// Shenandoah and Epsilon print it outside any pause.
+// Shenandoah and Epsilon print metaspace outside any pause.
 Outcome lone_metaspace(Run& run, Line& line) {
   Memory memory{.at = line.at};
   if (!read_metaspace(run.spaces, line.rest, memory)) return Outcome::unrecognised;
@@ -58,13 +58,13 @@ Outcome metaspace(Run& run, Line& line) {
   return read_metaspace(run.spaces, line.rest, run.spaces.of(line.gc_id())) ? Outcome::parsed : Outcome::unrecognised;
 }
 
-// The report that precedes an OutOfMemoryError for metaspace.
+// This report precedes an OutOfMemoryError for metaspace.
 Outcome metaspace_exhausted(Run& run, Line& line) {
   fail(run, line, FailureType::out_of_memory);
   return Outcome::parsed;
 }
 
-// It opens a summary that repeats the sizes.
+// The line opens a summary that only repeats the sizes.
 Outcome summary(Run& run, Line& /*line*/) {
   run.verbose = true;
   return Outcome::ignored;
@@ -84,7 +84,7 @@ Outcome read_generation(Run& run, Line& line, Collector collector, Area area) {
   Usage usage;
   if (!read_usage(line.rest, usage)) return Outcome::unrecognised;
   identify(run, line, collector);
-  // A held pause has its sizes here still, unless these are its outer pause's.
+  // These sizes would replace those of a held pause, so it is emitted first, unless they are its outer pause's.
   const auto& held = run.pauses.held;
   if (held && held->at.gc_id < line.gc_id()) close_pauses(run, line.sink);
 

@@ -1,4 +1,4 @@
-// The sizes of the heap's parts and of metaspace. Each has a line of its own before the line that ends the pause.
+// Reads the sizes of the heap's parts and of metaspace. Each has a line of its own before the line that ends the pause.
 //
 //   GC(3) DefNew: 17472K->2176K(19648K)
 //   GC(3) PSYoungGen: 8000K(14336K)->832K(14336K) Eden: 7168K(7168K)->0K(7168K) From: 832K(7168K)->832K(7168K)
@@ -22,9 +22,9 @@ struct Spaces {
   };
 
   Optional<std::int64_t> owner;
-  bool count_regions = false;  // G1: the heap's parts are still in regions, not bytes
+  bool count_regions = false;  // G1's areas are still counts of regions, not bytes.
   Memory memory;
-  Repeat<Metaspace, 128> last_metaspace;  // it changes only as classes are loaded
+  Repeat<Metaspace, 128> last_metaspace;  // Metaspace changes only as classes are loaded.
 
   bool belong_to(std::int64_t gc_id) const { return owner == gc_id; }
   Memory& of(std::int64_t gc_id) {
@@ -50,7 +50,7 @@ void regions_to_bytes(Run& run, Memory& memory, EventSink& sink);
 
 Outcome read_generation(Run& run, Line& line, Collector collector, Area area);
 
-// The rule for a generation of one collector.
+// Reads the line of a generation that only this collector has.
 template <Collector Owner, Area Part>
 Outcome generation(Run& run, Line& line) {
   return read_generation(run, line, Owner, Part);

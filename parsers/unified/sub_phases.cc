@@ -1,7 +1,7 @@
 #include "parsers/unified/sub_phases.h"
 
 #include "parsers/form.h"
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 
 namespace gctail::unified {
 namespace {
@@ -20,7 +20,7 @@ bool read_worker_summary(const Line& line, std::string_view name, Cursor figures
   const bool has_unit = name.ends_with(kTimeUnit);
   if (has_unit) name.remove_suffix(kTimeUnit.size());
   figures.skip_spaces();
-  // The weak-reference stores are timed without a unit. The least of a count has no fraction.
+  // The weak-reference stores are timed without a unit. A count can be told from them, as its minimum has no fraction.
   Cursor after_whole = figures;
   after_whole.integer();
   const bool timed = has_unit || !after_whole.sees(", ");
@@ -64,9 +64,9 @@ bool read_nested_phase(const Line& line) {
 }
 
 Outcome named_phase(Line& line, bool nested) {
-  Record record;
-  if (!read_record(line.rest, record)) return Outcome::unrecognised;
-  if (record.duration) line.sink.on(SubPhase{line.at, line.phase, *record.duration, nested});
+  MessageTail tail;
+  if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
+  if (tail.duration) line.sink.on(SubPhase{line.at, line.phase, *tail.duration, nested});
   return Outcome::parsed;
 }
 
@@ -97,7 +97,7 @@ Outcome workers(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-// Every G1 pause has these lines, so they are spared the search by form.
+// Every G1 pause has these lines, so they have rules, which are quicker than read_timed_part().
 Outcome part_of_evacuation(Run& /*run*/, Line& line) {
   const auto [usual, tenths] = match<": {ms.1}ms">(line.rest);
   if (!usual && !line.rest.eat(": ")) return Outcome::unrecognised;
@@ -139,7 +139,7 @@ bool read_timed_part(const Line& line) {
 Outcome full_collection_phase(Run& /*run*/, Line& line) { return named_phase(line, false); }
 
 Outcome part_of_pause(Run& /*run*/, Line& line) {
-  // With more words it is one of the many kinds of root.
+  // If more words follow, the line names one of the many kinds of root.
   return named_phase(line, true) == Outcome::parsed ? Outcome::parsed : Outcome::ignored;
 }
 

@@ -1,4 +1,4 @@
-// The timed parts of a pause, and how the workers shared them.
+// Reads the timed parts of a pause, and how the workers shared them.
 //
 //   GC(4) Using 2 workers of 8 for evacuation
 //   GC(4)   Evacuate Collection Set: 1.24ms
@@ -12,10 +12,10 @@
 
 namespace gctail::unified {
 
-// For a line that no rule has taken. False where it has none of these forms.
+// Reads a line that no rule has taken. It returns false if the line has none of these forms.
 bool read_timed_part(const Line& line);
 
-// Rules for a name that is followed by nothing at its start, and by a duration at its end.
+// These read a phase whose name stands alone at its start, and is followed by a duration at its end.
 Outcome full_collection_phase(Run& run, Line& line);
 Outcome part_of_pause(Run& run, Line& line);
 

@@ -1,9 +1,9 @@
-// The age at which objects are promoted, and how many bytes have each age.
+// Reads the age at which objects are promoted, and how many bytes have each age.
 //
 //   GC(3) Desired survivor size 1114112 bytes, new threshold 2 (max threshold 6)
 //   GC(3) - age   1:     220784 bytes,     220784 total
 #include "parsers/form.h"
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 #include "parsers/unified/rules.h"
 
 namespace gctail::unified {

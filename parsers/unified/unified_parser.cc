@@ -10,7 +10,7 @@ namespace {
 constexpr std::int64_t kMaxForeignMessageLines = 64;
 constexpr int kMaxFields = 12;
 constexpr std::string_view kEndOfPrefix = "] GC(";
-// No release adds this many lines at level info, so a log that states no level is then taken to be at debug.
+// No JDK release adds this many unknown lines at level info. A log that has them and states no level is at debug.
 constexpr std::int64_t kUnknownLinesOfADebugLog = 8;
 constexpr std::string_view kDropNotice = " messages dropped due to async logging";
 
@@ -88,7 +88,7 @@ Stretch UnifiedParser::parse(Lines lines, EventSink& sink) {
   undecorated_ = !line.prefix.distinctive;
   line.lead.followed = with_clock;
   if (with_clock) stamp(text, line, true);
-  run_.stage = Stage::working;
+  run_.stage = RunStage::working;
   run_.ids.see(line.gc_id(), line.sink);
 }
 
@@ -114,17 +114,17 @@ Outcome UnifiedParser::parse_end(std::string_view text, EventSink& sink) {
   return !line.empty() && id && is_news(line, *id) ? parse_whole(line, sink) : Outcome::foreign;
 }
 
-// The application may also be quoting this log, or another JVM's.
+// Returns false for a line that is not the next of this run: the application may be quoting this log, or another JVM's.
 bool UnifiedParser::is_news(std::string_view line, std::int64_t gc_id) const {
   constexpr std::int64_t kNear = 8;
-  if (run_.stage == Stage::unseen || gc_id - kNear > run_.ids.highest().value_or(0)) return false;
+  if (run_.stage == RunStage::unseen || gc_id - kNear > run_.ids.highest().value_or(0)) return false;
   Decorations decorations;
   Prefix prefix;
   decorations.read(line, prefix);
   const Head& head = decorations.head(line);
   if (head.uptime && head.uptime != run_.uptime) return head.uptime > run_.uptime;
   if (head.time && head.time != run_.time) return head.time > run_.time;
-  // One id has several pauses there, and the line that a quote repeats is never the latest.
+  // ZGC and Shenandoah have several pauses for each id, so there the stamp must do: a quoted line is never the latest.
   const bool pauses_share_ids = run_.collector == Collector::zgc || run_.collector == Collector::shenandoah;
   return gc_id > run_.pauses.highest_ended || (pauses_share_ids && (head.uptime || head.time));
 }
@@ -170,7 +170,7 @@ Outcome UnifiedParser::read_unnumbered(std::string_view text, Line& line) {
   return outcome == Outcome::foreign && looks_like_an_event ? Outcome::unrecognised : outcome;
 }
 
-// `follow`: the line is surely the JVM's, so its clock can show a restart.
+// `follow` says that the line is surely the JVM's, so its clock can show a restart.
 void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
   Lead& lead = line.lead;
   if (lead.prefix.size == 0) return;
@@ -185,7 +185,7 @@ void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
   if (follow) follow_clock(run_, line, head);
 }
 
-// A line that begins with a name or a number of its own, or is not known.
+// Reads a line that has no rule, because it begins with a name or a number of its own or is not known.
 [[gnu::noinline]] Outcome UnifiedParser::read_unlisted(std::string_view text, Line& line, bool in_context) {
   if (line.at.gc_id && line.prefix.topic != Topic::blank && read_timed_part(line)) return Outcome::parsed;
   if (in_context && line.message.ends_with(kDropNotice)) {

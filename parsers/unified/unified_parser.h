@@ -1,4 +1,4 @@
-// HotSpot's unified logging (-Xlog), JDK 9 and later.
+// Reads HotSpot's unified logging (-Xlog), JDK 9 and later.
 //
 //   [81.200s][info][gc,start] GC(12) Pause Young (Normal) (G1 Evacuation Pause)
 //   [81.204s][info][gc,heap ] GC(12) Eden regions: 44->0(46)
@@ -49,7 +49,7 @@ class UnifiedParser {
   Outcome read_unlisted(std::string_view text, Line& line, bool in_context);
 
   Run run_;
-  bool undecorated_ = false;  // the last line that was surely the JVM's had no prefix
+  bool undecorated_ = false;  // The last line that was surely the JVM's had no prefix.
   // A message under other tags may go on for lines without a prefix, and quote anything there.
   std::int64_t foreign_lines_left_ = 0;
   LeadReader leads_;

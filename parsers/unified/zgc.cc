@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t kBillion = 1'000'000'000;
 
-// For a line with the tag `phases`.
+// Notes that the log has the tag `phases`, and returns the line's cycle.
 const ZgcCycle& enter_phase(Run& run, const Line& line) {
   identify(run, line, Collector::zgc);
   run.zgc.phase_lines = PhaseLines::present;
@@ -20,12 +20,12 @@ const ZgcCycle& enter_phase(Run& run, const Line& line) {
 }
 
 Outcome pause(Run& run, Line& line) {
-  Record record;
-  if (!read_pause_record(line.rest, record)) return Outcome::unrecognised;
+  MessageTail tail;
+  if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   const std::string_view type = line.name.substr(line.name.find(' ') + 1);
   if (type == "Mark Start") follow_collections(run, line);
   const ZgcCycle& cycle = enter_phase(run, line);
-  if (record.is_start()) {
+  if (tail.is_start()) {
     begin_pause(run, line);
     return Outcome::parsed;
   }
@@ -34,16 +34,16 @@ Outcome pause(Run& run, Line& line) {
               .type = PauseType::find(type),
               .cause = cycle.cause,
               .generation = line.generation,
-              .duration = record.duration.value_or(0)};
+              .duration = tail.duration.value_or(0)};
   end_pause(run, event, line.sink);
   return Outcome::parsed;
 }
 
 // "Young Generation (Promote All) 38M(59%)->34M(53%) 0.003s": the sizes are the whole heap's.
 Outcome generation_span(Run& run, Line& line) {
-  Record record;
-  if (!line.generation || !read_record(line.rest, record)) return Outcome::unrecognised;
-  Concurrent event = concurrent_event(line, record);
+  MessageTail tail;
+  if (!line.generation || !read_tail(line.rest, tail)) return Outcome::unrecognised;
+  Concurrent event = concurrent_event(line, tail);
   event.cause = enter_phase(run, line).cause;
   event.nested = true;
   line.sink.on(event);
@@ -54,25 +54,25 @@ enum class CycleKind : std::uint8_t { single, minor, major };
 
 template <CycleKind Kind>
 Outcome cycle(Run& run, Line& line) {
-  Record record;
-  if (!read_record(line.rest, record) || record.qualifiers.empty()) return Outcome::unrecognised;
-  if (Kind == CycleKind::single || record.is_start()) follow_gc_id(run, line);
+  MessageTail tail;
+  if (!read_tail(line.rest, tail) || tail.qualifiers.empty()) return Outcome::unrecognised;
+  if (Kind == CycleKind::single || tail.is_start()) follow_gc_id(run, line);
   identify(run, line, Collector::zgc);
   Zgc& zgc = run.collectors.zgc;
   ZgcCycle& slot = zgc.cycle(Kind == CycleKind::minor, line.gc_id());
-  slot.cause = Cause::find_or_other(record.qualifiers.front());
+  slot.cause = Cause::find_or_other(tail.qualifiers.front());
 
-  Concurrent event = concurrent_event(line, record);
+  Concurrent event = concurrent_event(line, tail);
   event.cause = slot.cause;
   if (Kind == CycleKind::minor) event.generation = Generation::young;
   if (Kind == CycleKind::major) event.generation = Generation::old;
   event.ends_cycle = event.progress == Progress::finished;
-  event.adds_to_total = record.duration && (Kind != CycleKind::single || run.zgc.phase_lines != PhaseLines::present);
+  event.adds_to_total = tail.duration && (Kind != CycleKind::single || run.zgc.phase_lines != PhaseLines::present);
   line.sink.on(event);
-  if (record.is_start()) return Outcome::parsed;
+  if (tail.is_start()) return Outcome::parsed;
 
   run.ids.trust();
-  if (record.heap.after) line.sink.on(zgc.end_cycle(line.at, record.heap, Kind == CycleKind::minor));
+  if (tail.heap.after) line.sink.on(zgc.end_cycle(line.at, tail.heap, Kind == CycleKind::minor));
   slot = {};
   return Outcome::parsed;
 }
@@ -152,13 +152,13 @@ constexpr Rule kZgcRules[] = {
 }  // namespace
 
 Outcome zgc_phase(Run& run, Line& line) {
-  Record record;
-  if (!read_record(line.rest, record)) return Outcome::unrecognised;
-  // With a thread's name it is that thread's share of the phase.
-  if (!record.qualifiers.empty()) return Outcome::ignored;
-  Concurrent event = concurrent_event(line, record);
+  MessageTail tail;
+  if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
+  // A line with a thread's name gives only that thread's share of the phase.
+  if (!tail.qualifiers.empty()) return Outcome::ignored;
+  Concurrent event = concurrent_event(line, tail);
   event.cause = enter_phase(run, line).cause;
-  event.adds_to_total = record.duration && !line.generation;
+  event.adds_to_total = tail.duration && !line.generation;
   line.sink.on(event);
   return Outcome::parsed;
 }
@@ -166,7 +166,7 @@ Outcome zgc_phase(Run& run, Line& line) {
 void stand_in_for_pause(Run& run, const Safepoint& safepoint, EventSink& sink) {
   ZgcLines& zgc = run.zgc;
   if (zgc.phase_lines == PhaseLines::present || !safepoint.operation) return;
-  // z_mark_start, z_mark_start_young, z_relocate_start_old; JDK 11 has z_operation for all.
+  // The names are like z_mark_start, z_mark_start_young and z_relocate_start_old. JDK 11 has z_operation for all.
   const std::string_view name = safepoint.operation->name();
   const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
   Pause event{.at = safepoint.at, .kind = PauseKind::cycle, .duration = safepoint.duration, .from_safepoint = true};

@@ -1,4 +1,4 @@
-// ZGC, with one generation or two. A minor cycle (y) may run during a major one (Y, then O).
+// Reads the lines of ZGC, with one generation or two. A minor cycle (y) may run during a major one (Y, then O).
 //
 //   GC(13) Major Collection (Warmup)
 //   GC(13) Y: Pause Mark Start (Major) 0.071ms
@@ -6,7 +6,7 @@
 //   GC(13) Major Collection (Warmup) 38M(59%)->28M(44%) 0.019s
 //   Allocation Stall (main) 21.985ms
 //
-// Pauses are logged under the tag `phases` only. Where that is off, the safepoint lines stand in for them.
+// Pauses are logged only under the tag `phases`. If that is off, the safepoint lines stand in for them.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ constexpr auto names_of(PhaseLines /*tag*/) { return names("unknown", "present",
 struct ZgcLines {
   Optional<Bytes> heap_max;
   PhaseLines phase_lines = PhaseLines::unknown;
-  // The first safepoint, whose Pause line may lie just before the place where reading began.
+  // The first safepoint is held, because its Pause line may lie just before the place where reading began.
   std::optional<Pause> stand_in;
 
   template <class Archive>
@@ -34,7 +34,7 @@ struct ZgcLines {
   }
 };
 
-// For every safepoint of ZGC's own.
+// Call this for each of ZGC's own safepoints.
 void stand_in_for_pause(Run& run, const Safepoint& safepoint, EventSink& sink);
 void release_stand_in(ZgcLines& zgc, EventSink& sink);
 

@@ -14,7 +14,7 @@ struct ZgcRow {
   Optional<Bytes> mark_end;
   Optional<Bytes> relocate_start;
   Optional<Bytes> relocate_end;
-  bool of_heap = false;  // the heap's table has two more columns than a generation's
+  bool of_heap = false;  // The heap's table has two more columns than a generation's.
 };
 
 bool read_row(Cursor cursor, ZgcRow& row) {
@@ -63,7 +63,7 @@ void add(Zgc& zgc, const Line& /*line*/, const ZgcRow& cells) {
   if (cells.relocate_end) (zgc.*Add)(*cells.relocate_end);
 }
 
-// In the banner, and with each table.
+// ZGC states the maximum in its banner, and again with each table.
 Outcome max_capacity(Run& run, Line& line) {
   const auto size = line.rest.size();
   if (!size) return Outcome::unrecognised;

@@ -1,14 +1,14 @@
-#include "parsers/unified/record.h"
+#include "parsers/unified/message_tail.h"
 
 #include "parsers/form.h"
 
 namespace gctail::unified {
 namespace {
 
-// After an opening parenthesis: goes past the one that closes it.
+// Goes past the parenthesis that closes the one just read.
 [[gnu::always_inline]] inline bool skip_qualifier(Cursor& cursor) {
   const auto text = cursor.until(')');
-  return text && (!text->ends_with('(') || cursor.until(')'));  // System.gc()
+  return text && (!text->ends_with('(') || cursor.until(')'));  // "System.gc()" has a pair of its own.
 }
 
 }  // namespace
@@ -36,30 +36,30 @@ bool read_usage(Cursor& cursor, Usage& usage) {
   return true;
 }
 
-bool read_record(Cursor rest, Record& record) {
+bool read_tail(Cursor rest, MessageTail& tail) {
   if (!rest.done() && rest.peek() != ' ') return false;
   while (rest.eat(" (")) {
     const std::string_view text = rest.rest();
     if (!skip_qualifier(rest)) return false;
-    record.qualifiers.push_back({text.data(), text.size() - rest.left() - 1});
+    tail.qualifiers.push_back({text.data(), text.size() - rest.left() - 1});
   }
   rest.skip_spaces();
   if (rest.done()) return true;
-  if (read_usage(rest, record.heap)) rest.skip_spaces();
+  if (read_usage(rest, tail.heap)) rest.skip_spaces();
   const auto [usual, duration] = match<"{ms.3}ms">(rest);
-  record.duration = usual ? duration : rest.duration();
-  if (record.duration) return rest.done() || rest.peek() == ' ';
-  record.aborted = rest.eat("Aborted");
+  tail.duration = usual ? duration : rest.duration();
+  if (tail.duration) return rest.done() || rest.peek() == ' ';
+  tail.aborted = rest.eat("Aborted");
   return rest.done();
 }
 
-bool read_pause_record(Cursor rest, Record& record) {
-  if (read_record(rest, record)) return record.duration || record.is_start();
+bool read_pause_tail(Cursor rest, MessageTail& tail) {
+  if (read_tail(rest, tail)) return tail.duration || tail.is_start();
   // A bracket is the prefix of another line, which was joined to one that was cut short.
   if (rest.peek() != ' ' || rest.rest().find('[') != std::string_view::npos) return false;
-  record.duration = final_duration(rest.rest());
-  while (!record.heap.after && rest.until(' ')) read_usage(rest, record.heap);
-  return record.duration.has_value();
+  tail.duration = final_duration(rest.rest());
+  while (!tail.heap.after && rest.until(' ')) read_usage(rest, tail.heap);
+  return tail.duration.has_value();
 }
 
 Optional<Bytes> labelled_size(std::string_view list, std::string_view label) {

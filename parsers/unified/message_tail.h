@@ -1,4 +1,4 @@
-// The forms that many messages share.
+// Reads the forms that many messages share.
 #pragma once
 
 #include <optional>
@@ -10,9 +10,9 @@
 
 namespace gctail::unified {
 
-// What follows the name of a pause or a phase: " (Normal) (System.gc()) 45M->12M(128M) 4.211ms". All parts are
+// Holds what follows the name of a pause or a phase: " (Normal) (System.gc()) 45M->12M(128M) 4.211ms". All parts are
 // optional, and a line with none but the qualifiers announces a start.
-struct Record {
+struct MessageTail {
   BoundedVector<std::string_view, 5> qualifiers;
   Usage heap;
   Optional<Nanos> duration;
@@ -22,22 +22,22 @@ struct Record {
   bool is_start() const { return !duration && !heap.after && !aborted; }
 };
 
-// False where other words follow the name.
-bool read_record(Cursor rest, Record& record);
+// Returns false if other words follow the name.
+bool read_tail(Cursor rest, MessageTail& tail);
 
 // Passes over words that it does not know, because a pause counts whatever a new JDK adds to its line.
-bool read_pause_record(Cursor rest, Record& record);
+bool read_pause_tail(Cursor rest, MessageTail& tail);
 
-// "45M->12M(128M)", "45M(128M)->12M(128M)" or "45M(35%)->12M(9%)".
+// Reads "45M->12M(128M)", "45M(128M)->12M(128M)" or "45M(35%)->12M(9%)".
 bool read_usage(Cursor& cursor, Usage& usage);
 
-// The size before a label in a list such as "64M reserved, 32M (50.00%) committed, 3M used".
+// Returns the size before a label in a list such as "64M reserved, 32M (50.00%) committed, 3M used".
 Optional<Bytes> labelled_size(std::string_view list, std::string_view label);
 
-// The duration that is the last word of `text`.
+// Returns the duration that is the last word of `text`.
 Optional<Nanos> final_duration(std::string_view text);
 
-// The number after the next `label` and any spaces.
+// Reads the number after the next `label` and any spaces.
 Optional<std::int64_t> integer_after(Cursor& cursor, std::string_view label);
 
 }  // namespace gctail::unified
