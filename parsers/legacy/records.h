@@ -25,7 +25,9 @@ enum class FrameRole : std::uint8_t {
   scavenge,    // It is a whole young collection inside a remark.
   concurrent,  // It is another thread's work.
 };
-constexpr auto names_of(FrameRole /*tag*/) { return names("part", "generation", "references", "scavenge", "concurrent"); }
+constexpr auto names_of(FrameRole /*tag*/) {
+  return names("part", "generation", "references", "scavenge", "concurrent");
+}
 
 struct Frame {
   FrameRole role = FrameRole::part;

@@ -81,7 +81,8 @@ bool read_shenandoah_phase(Line& line) {
   begin_step(line, name, name == "Concurrent reset");
   line.run.shenandoah.heap = {};
   if (read_start(line.rest, name)) {
-    line.sink.on(Concurrent{.at = line.at, .phase = *phase, .progress = Progress::started, .cause = running_cause(line)});
+    line.sink.on(
+        Concurrent{.at = line.at, .phase = *phase, .progress = Progress::started, .cause = running_cause(line)});
   } else {
     line.run.background = phase;
   }
@@ -92,8 +93,8 @@ void end_shenandoah_phase(Line& line, Phase phase, Nanos duration) {
   const Usage& heap = line.run.shenandoah.heap;
   const Stamp& at = line.run.last_stamp;
   const bool uncommits = phase.name() == "concurrent_uncommit";
-  line.sink.on(
-      Concurrent{.at = at, .phase = phase, .cause = running_cause(line), .duration = duration, .adds_to_total = !uncommits});
+  line.sink.on(Concurrent{
+      .at = at, .phase = phase, .cause = running_cause(line), .duration = duration, .adds_to_total = !uncommits});
   if (!heap.after) return;
   if (phase.name() == "concurrent_cleanup") line.run.collectors.shenandoah.clean_up(at, heap, line.sink);
   if (uncommits) {

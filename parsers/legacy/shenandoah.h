@@ -14,7 +14,7 @@ namespace gctail::legacy {
 struct Line;
 
 struct ShenandoahLines {
-  Usage heap;  // These are the sizes in the concurrent bracket that is open.
+  Usage heap;            // These are the sizes in the concurrent bracket that is open.
   bool started = false;  // The open pause said "start".
 
   template <class Archive>
@@ -24,7 +24,8 @@ struct ShenandoahLines {
   }
 };
 
-// These read "Pause ..." and "Concurrent ..." after the bracket. For an unknown name they read nothing and return false.
+// These read "Pause ..." and "Concurrent ..." after the bracket. For an unknown name they read nothing and return
+// false.
 bool read_shenandoah_pause(Line& line);
 bool read_shenandoah_phase(Line& line);
 void end_shenandoah_phase(Line& line, Phase phase, Nanos duration);

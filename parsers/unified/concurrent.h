@@ -18,7 +18,7 @@ inline Concurrent concurrent_event(const Line& line, const MessageTail& tail) {
           .phase = line.phase,
           .progress = tail.aborted      ? Progress::aborted
                       : tail.is_start() ? Progress::started
-                                          : Progress::finished,
+                                        : Progress::finished,
           .generation = line.generation,
           .duration = tail.duration};
 }

@@ -31,13 +31,12 @@ concurrent_phase phase=concurrent_mark progress=started
 concurrent_phase phase=concurrent_mark duration=0.01
 pause kind=cycle type=final_mark duration=0.0005
 concurrent_phase phase=concurrent_cleanup
-memory scope=partial heap_after=80M
 concurrent_phase phase=concurrent_evacuation duration=0.003
 pause type=init_update_refs duration=0.00002
 concurrent_phase phase=concurrent_update_references duration=0.004
 pause type=final_update_refs duration=0.0003
 concurrent_phase phase=concurrent_cleanup
-memory scope=whole heap_after=40M
+memory scope=whole heap_after=40M allocated=15M
 concurrent_phase phase=concurrent_cycle cause=learning ends_cycle=true
 memory scope=reading metaspace_after=80K)");
 }
@@ -47,8 +46,7 @@ TEST(LegacyShenandoah, OtherEnds) {
       {"1.000: [Concurrent cleanup 90M->30M(128M), 0.050 ms]\nTrigger: Time since last GC (9 ms) is larger than 8 ms",
        R"(
 concurrent_phase phase=concurrent_cleanup
-memory scope=partial
-memory live=30M
+memory scope=whole heap_after=30M live=30M
 concurrent_phase ends_cycle=true)"},
       {"1.000: [Pause Degenerated GC (Mark), start]\n1.009: [Pause Degenerated GC (Mark) 120M->40M(128M), 9.000 ms]",
        "failure type=degenerated\npause kind=full type=degenerated duration=0.009\nmemory scope=whole heap_after=40M"},
