@@ -1,4 +1,4 @@
-// GC lines on standard output, among the application's.
+// Tests GC lines on standard output, among the application's.
 #include "support/expect.h"
 
 namespace gctail::test {

@@ -40,23 +40,26 @@ void expect_figures(const HeapFigures& expected, std::initializer_list<std::stri
 
 TEST(BothFormats, G1WithMixedCollections) {
   constexpr std::string_view kJdk8 = R"(
+0.500: [GC pause (G1 Evacuation Pause) (young) 550M->500M(1024M), 0.0020000 secs]
 1.000: [Full GC (System.gc())  500M->200M(1024M), 0.1000000 secs]
 2.000: [GC cleanup 800M->800M(1024M), 0.0010000 secs]
 3.000: [GC pause (G1 Evacuation Pause) (young) 840M->750M(1024M), 0.0020000 secs]
 4.000: [GC pause (G1 Evacuation Pause) (mixed) 800M->230M(1024M), 0.0020000 secs]
 5.000: [GC pause (G1 Evacuation Pause) (young) 300M->240M(1024M), 0.0020000 secs])";
   constexpr std::string_view kJdk9 = R"(
-[1.000s] GC(0) Pause Full (System.gc()) 500M->200M(1024M) 100.000ms
-[2.000s] GC(1) Pause Cleanup 800M->800M(1024M) 1.000ms
-[3.000s] GC(2) Pause Young (G1 Evacuation Pause) 840M->750M(1024M) 2.000ms
-[4.000s] GC(3) Pause Mixed (G1 Evacuation Pause) 800M->230M(1024M) 2.000ms
-[5.000s] GC(4) Pause Young (G1 Evacuation Pause) 300M->240M(1024M) 2.000ms)";
+[0.500s] GC(0) Pause Young (G1 Evacuation Pause) 550M->500M(1024M) 2.000ms
+[1.000s] GC(1) Pause Full (System.gc()) 500M->200M(1024M) 100.000ms
+[2.000s] GC(2) Pause Cleanup 800M->800M(1024M) 1.000ms
+[3.000s] GC(3) Pause Young (G1 Evacuation Pause) 840M->750M(1024M) 2.000ms
+[4.000s] GC(4) Pause Mixed (G1 Evacuation Pause) 800M->230M(1024M) 2.000ms
+[5.000s] GC(5) Pause Young (G1 Evacuation Pause) 300M->240M(1024M) 2.000ms)";
   constexpr std::string_view kJdk11 = R"(
-[1.000s] GC(0) Pause Full (System.gc()) 500M->200M(1024M) 100.000ms
-[2.000s] GC(1) Pause Cleanup 800M->800M(1024M) 1.000ms
-[3.000s] GC(2) Pause Young (Prepare Mixed) (G1 Evacuation Pause) 840M->750M(1024M) 2.000ms
-[4.000s] GC(3) Pause Young (Mixed) (G1 Evacuation Pause) 800M->230M(1024M) 2.000ms
-[5.000s] GC(4) Pause Young (Normal) (G1 Evacuation Pause) 300M->240M(1024M) 2.000ms)";
+[0.500s] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 550M->500M(1024M) 2.000ms
+[1.000s] GC(1) Pause Full (System.gc()) 500M->200M(1024M) 100.000ms
+[2.000s] GC(2) Pause Cleanup 800M->800M(1024M) 1.000ms
+[3.000s] GC(3) Pause Young (Prepare Mixed) (G1 Evacuation Pause) 840M->750M(1024M) 2.000ms
+[4.000s] GC(4) Pause Young (Mixed) (G1 Evacuation Pause) 800M->230M(1024M) 2.000ms
+[5.000s] GC(5) Pause Young (Normal) (G1 Evacuation Pause) 300M->240M(1024M) 2.000ms)";
   expect_figures({.live = {200, 230}, .allocated = 600 + 40 + 50 + 70}, {kJdk8, kJdk9, kJdk11});
 }
 

@@ -1,4 +1,4 @@
-// CMS, iCMS and ASCMS. The lines are written, not recorded.
+// Tests CMS, iCMS and ASCMS. The lines are written, not recorded.
 #include "support/expect.h"
 
 namespace gctail::test {

@@ -1,4 +1,4 @@
-// Serial, Parallel and Train. The lines are written, not recorded.
+// Tests Serial, Parallel and Train. The lines are written, not recorded.
 #include "support/expect.h"
 
 namespace gctail::test {

@@ -1,4 +1,4 @@
-// Which lines are the parser's, and when a pause is running. The lines are written, not recorded.
+// Tests which lines are the parser's, and when a pause is running. The lines are written, not recorded.
 #include "parsers/legacy/legacy_parser.h"
 
 #include "support/expect.h"

@@ -1,4 +1,4 @@
-// Records that other text has cut into, or that have lost a part. The lines are written, not recorded.
+// Tests records that other text has cut into, or that have lost a part. The lines are written, not recorded.
 #include "support/expect.h"
 
 namespace gctail::test {

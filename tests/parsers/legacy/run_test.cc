@@ -1,4 +1,4 @@
-// Headers, restarts and rotation. The lines are written, not recorded.
+// Tests headers, restarts and rotation. The lines are written, not recorded.
 #include "support/expect.h"
 
 namespace gctail::test {

@@ -32,7 +32,7 @@ TEST(Decorations, AnySubsetInAnySequence) {
   Reading all;
   std::size_t count = 0;
   for (unsigned subset = 0; subset < 1U << std::size(fields); ++subset) {
-    // Alone, the monotonic clock cannot be told from the uptime, and a thread from another process.
+    // If it stands alone, the monotonic clock looks like the uptime, and a thread's id like another process's.
     if ((subset & 0x60) == 0x20 || (subset & 0x300) == 0x200) continue;
     std::string prefix;
     for (std::size_t i = 0; i < std::size(fields); ++i) prefix += (subset >> i & 1) != 0 ? fields[i] : "";

@@ -6,7 +6,7 @@ namespace {
 constexpr int kRotation = -1;
 constexpr int kGap = -2;
 
-// A log of pauses with these ids, and seams between them.
+// Reads a log of pauses with these ids, and with seams between them.
 void expect_losses(std::initializer_list<int> steps, std::string_view losses) {
   Reading reading;
   for (const int step : steps) {
