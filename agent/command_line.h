@@ -15,7 +15,7 @@ enum class Command : std::uint8_t { run, events, metrics, report, check_config }
 
 struct Invocation {
   Command command = Command::run;
-  std::vector<std::string> arguments;  // [NAME=]PATH for the agent, otherwise FILE
+  std::vector<std::string> arguments;  // Each is [NAME=]PATH for the agent, and FILE for a subcommand.
 
   std::string config_file;
   std::optional<std::string> listen_address;
@@ -31,7 +31,7 @@ struct Invocation {
   std::string report_format = "text";
 };
 
-// An exit status where it has printed help, the version or a mistake, and nothing is left to do.
+// Returns an exit status if nothing is left to do, because it has printed the help, the version or a mistake.
 std::variant<Invocation, ExitStatus> parse_command_line(int argc, const char* const* argv);
 
 }  // namespace gctail

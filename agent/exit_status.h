@@ -6,8 +6,8 @@ namespace gctail {
 
 enum class ExitStatus : std::uint8_t {
   success = 0,
-  failure = 1,  // input that cannot be read or is not a GC log; an address that cannot be bound
-  usage = 2,    // wrong usage or configuration
+  failure = 1,  // The input cannot be read or is not a GC log, or the address cannot be bound.
+  usage = 2,    // The arguments or the configuration are wrong.
 };
 
 }  // namespace gctail

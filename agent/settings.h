@@ -1,4 +1,4 @@
-// The configuration in the terms of the folders that do not know it.
+// Builds the configuration, and translates it for metrics/ and exporters/, which do not depend on config/.
 #pragma once
 
 #include <string_view>
@@ -12,10 +12,10 @@ namespace gctail {
 inline constexpr std::string_view kPausesNotLogged =
     "this log has no pause lines, so pause metrics are left out; log with -Xlog:gc* to get them";
 
-// The configuration file with the flags laid over it, and the agent's paths added. Throws config::Error.
+// Returns the configuration file with the flags laid over it, and the agent's paths added. Throws config::Error.
 config::Config configuration_of(const Invocation& call);
 
-// True where that changed the buckets of earlier counts.
+// Gives the totals the configured buckets. Returns true if that moved earlier counts to other buckets.
 bool apply_buckets(const config::Config& config, Totals& totals);
 ExportOptions export_options(const config::Config& config, Nanos now);
 

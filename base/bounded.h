@@ -13,7 +13,7 @@ class BoundedVector {
  public:
   using value_type = T;
 
-  // False where the vector is full.
+  // Returns false, and adds nothing, if the vector is full.
   bool push_back(const T& item) {
     if (full()) return false;
     items_[size_++] = item;

@@ -57,7 +57,7 @@ std::optional<FileInfo> stat_at(int fd, const char* path, int flags) {
 
 Descriptor::~Descriptor() {
   if (fd_ < 0) return;
-  const int error = errno;  // the caller may be about to report it
+  const int error = errno;  // The caller may be about to report it.
   close(fd_);
   errno = error;
 }

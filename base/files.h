@@ -13,10 +13,11 @@
 
 namespace gctail {
 
-// Inodes are reused at once, birth times are not. Device numbers change between boots, so they are left out.
+// Identifies a file. A new file may get a deleted one's inode at once, so the birth time is needed too. Device numbers
+// change between boots, so they are left out.
 struct FileId {
   std::uint64_t inode = 0;
-  WallTime born = 0;  // 0 where the filesystem does not say
+  WallTime born = 0;  // This is 0 if the filesystem does not record it.
 
   bool operator==(const FileId&) const = default;
 };
@@ -28,8 +29,8 @@ struct FileInfo {
   FileType type = FileType::other;
   std::int64_t size = 0;
   WallTime modified = 0;
-  bool is_linked = true;  // false once it has no name
-  bool is_mount = false;  // bind-mounted by itself
+  bool is_linked = true;  // This is false once the file has been deleted.
+  bool is_mount = false;  // The file is bind-mounted by itself.
 
   bool operator==(const FileInfo&) const = default;
 };
@@ -51,7 +52,7 @@ class Descriptor {
   // These return the bytes read, or -1.
   std::int64_t read(std::span<char> buffer) const;
   std::int64_t read_at(std::int64_t offset, std::span<char> buffer) const;
-  // The first offset from `offset` on that is not in a hole; `size` if there is none.
+  // Returns the first offset from `offset` on that is not in a hole, or `size` if there is none.
   std::int64_t skip_hole(std::int64_t offset, std::int64_t size) const;
 
  private:
@@ -62,18 +63,18 @@ class Descriptor {
 std::optional<FileInfo> info_of(const std::string& path);
 // Does not wait for the writer of a FIFO.
 Descriptor open_without_blocking(const std::string& path);
-// False if it cannot be listed.
+// Returns false if the directory cannot be listed.
 bool list_directory(const std::string& path, const std::function<void(std::string_view name)>& visit);
-// Where a chain of symbolic links leads, whether or not anything is there; `path` itself if it is no link.
+// Returns the end of a chain of symbolic links, even if nothing is there. A path that is no link is returned as it is.
 std::string follow_links(std::string path);
-// Without symbolic links; empty on error.
+// Returns the path with every symbolic link resolved, or an empty string on error.
 std::string real_path(const std::string& path);
-// `path` or the nearest of its ancestors that is a directory.
+// Returns `path` or the nearest of its ancestors that is a directory.
 std::string nearest_directory(std::string path);
 std::string parent_of(std::string_view path);
 // Does this errno only say that nothing is there?
 bool means_absent(int error);
-// "cannot open /var/log/gc.log: Permission denied"
+// Returns a message such as "cannot open /var/log/gc.log: Permission denied"
 std::string describe_errno(std::string_view action, std::string_view path);
 
 }  // namespace gctail

@@ -19,10 +19,10 @@ class JsonWriter {
   void end_object() { close('}'); }
   void begin_array() { open('['); }
   void end_array() { close(']'); }
-  // The key is `name` followed by `suffix`; both are literals of the program's.
+  // The key is `name` followed by `suffix`. Neither is escaped, so they must not come from input.
   JsonWriter& key(std::string_view name, std::string_view suffix = {});
 
-  // Anything unprintable is replaced.
+  // Replaces anything unprintable, as printable() does.
   void text(std::string_view value);
   void integer(std::int64_t value);
   void unsigned_integer(std::uint64_t value);
@@ -31,7 +31,7 @@ class JsonWriter {
   void boolean(bool value) { literal(value ? "true" : "false"); }
   void null() { literal("null"); }
 
-  // Members that are left out where the value is missing.
+  // Each of these writes a whole member, or nothing if the value is missing or false.
   void count(std::string_view name, Optional<std::int64_t> value) {
     if (value) key(name).integer(*value);
   }
@@ -55,7 +55,7 @@ class JsonWriter {
   bool needs_comma_ = false;
 };
 
-// `value` in double quotes, escaped for JSON and for logfmt alike.
+// Appends `value` in double quotes, escaped in a way that suits both JSON and logfmt.
 void append_quoted(std::string& out, std::string_view value);
 
 }  // namespace gctail

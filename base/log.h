@@ -11,7 +11,7 @@ namespace gctail::log {
 enum class Level : std::uint8_t { debug, info, warn, error };
 using Fields = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
-// Takes the names that the configuration has checked.
+// The configuration has checked both names already.
 void configure(std::string_view level, std::string_view format);
 void write(Level level, std::string_view message, Fields fields);
 
@@ -20,7 +20,7 @@ inline void info(std::string_view message, Fields fields = {}) { write(Level::in
 inline void warn(std::string_view message, Fields fields = {}) { write(Level::warn, message, fields); }
 inline void error(std::string_view message, Fields fields = {}) { write(Level::error, message, fields); }
 
-// For the commands that run once, which talk to a person: "gctail: message".
+// Prints "gctail: message". The commands that run once use this, because a person reads their messages.
 void complain(std::string_view message);
 
 }  // namespace gctail::log

@@ -1,7 +1,7 @@
 // std::optional for times, sizes and counts, in half the room.
 //
-// Events are made mostly of these. With a flag beside each value they take twice as long to clear and to copy, and the
-// copy of one that was just set must wait for both of its stores. The one value that this cannot hold is the lowest.
+// Events are made mostly of optional numbers. std::optional keeps a flag beside each value, which makes an event twice
+// as slow to clear and to copy. This class lets the lowest integer mean "empty" instead, so it cannot hold that value.
 #pragma once
 
 #include <cassert>
@@ -46,7 +46,7 @@ class Optional {
   T value_ = kNone;
 };
 
-// This, or a std::optional.
+// Matches both Optional and std::optional.
 template <class T>
 concept AnyOptional = requires(T optional) { optional.has_value(); };
 

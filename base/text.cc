@@ -54,7 +54,7 @@ void append_billionths(std::string& out, std::int64_t value) {
   const std::int64_t fraction = std::abs(value % kSecond);
   if (fraction == 0) return;
   const std::size_t point = out.size();
-  append_integer(out, kSecond + fraction);  // the leading 1 keeps the zeros, and then becomes the point
+  append_integer(out, kSecond + fraction);  // The leading 1 keeps the zeros, and then becomes the point.
   out[point] = '.';
   out.erase(out.find_last_not_of('0') + 1);
 }

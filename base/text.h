@@ -14,13 +14,13 @@ namespace gctail {
 std::string printable(std::string_view text, std::size_t max_bytes = std::string::npos);
 bool is_printable(std::string_view text);
 
-// "2026-03-01T10:15:00.123", in UTC.
+// Returns text such as "2026-03-01T10:15:00.123", in UTC.
 std::string iso_time(WallTime time);
 
-// The exact decimal form of value / 1e9, with no trailing zeros.
+// Appends the exact decimal form of value / 1e9, with no trailing zeros.
 void append_billionths(std::string& out, std::int64_t value);
 void append_integer(std::string& out, std::int64_t value);
-// The shortest form that reads back as `value`.
+// Appends the shortest form that reads back as `value`.
 void append_double(std::string& out, double value);
 
 }  // namespace gctail

@@ -9,7 +9,7 @@
 namespace gctail {
 
 using Nanos = std::int64_t;
-using WallTime = Nanos;  // since the Unix epoch
+using WallTime = Nanos;  // This counts from the Unix epoch.
 using Bytes = std::int64_t;
 
 inline constexpr Nanos kMicrosecond = 1'000;

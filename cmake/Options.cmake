@@ -1,7 +1,7 @@
 # Build options, and the flags that every target shares.
 
 find_package(GTest CONFIG QUIET)
-option(GCTAIL_TESTS "Build the tests (on where GoogleTest is installed)" ${GTest_FOUND})
+option(GCTAIL_TESTS "Build the tests (on if GoogleTest is installed)" ${GTest_FOUND})
 option(GCTAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GCTAIL_FUZZ "Build the libFuzzer targets; needs clang and GCTAIL_SANITIZE" OFF)
 option(GCTAIL_UNITY "Compile each folder as one unit" ON)
@@ -49,7 +49,7 @@ endfunction()
 
 # gctail_library(NAME SOURCE...) makes the target gctail_NAME for the source folder NAME.
 #
-# Its include path holds a link to that folder alone, so `#include "other/file.h"` compiles only where the target
+# Its include path holds a link to that folder alone, so `#include "other/file.h"` compiles only if the target
 # links to gctail_other. That is how the build enforces the direction of dependencies.
 function(gctail_library name)
   set(view "${PROJECT_BINARY_DIR}/include/${name}")
@@ -57,6 +57,6 @@ function(gctail_library name)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${view}/${name}" SYMBOLIC)
   add_library(gctail_${name} STATIC ${ARGN})
   target_include_directories(gctail_${name} PUBLIC "${view}")
-  # Deferred, since subfolders may add sources.
+  # The call is deferred, because subfolders may add sources.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL gctail_unite_folders gctail_${name})")
 endfunction()

@@ -6,7 +6,7 @@
 
 namespace gctail {
 
-// Returns after SIGTERM or SIGINT, once the logs are drained. Throws where it cannot start.
+// Returns after SIGTERM or SIGINT, once the logs are drained. Throws if it cannot start.
 void run_agent(const Invocation& call, const config::Config& config);
 
 }  // namespace gctail

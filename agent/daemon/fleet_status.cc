@@ -5,22 +5,22 @@
 namespace gctail {
 namespace {
 
-using status::State;
+using status::LogState;
 
 void add_log(status::JvmStatus& jvm, const FollowedLog& log) {
   const tail::FollowStatus& now = log.status();
   if (now.files.empty()) jvm.files.push_back(log.family() == kStandardInput ? "standard input" : log.family());
   jvm.files.insert(jvm.files.end(), now.files.begin(), now.files.end());
   if (jvm.problem.empty()) jvm.problem = now.problem;
-  if (!log.is_up()) jvm.state = std::min(jvm.state, now.problem.empty() ? State::missing : State::unreadable);
+  if (!log.is_up()) jvm.state = std::min(jvm.state, now.problem.empty() ? LogState::missing : LogState::unreadable);
 }
 
 status::JvmStatus status_of(const Jvm& jvm, Nanos now) {
   status::JvmStatus status{.view = jvm.view(now), .timeline = &jvm.history().timeline(), .polled = jvm.is_polled()};
-  if (jvm.totals().run.identity.format == Format::unknown) status.state = State::no_gc_lines;
-  if (jvm.is_catching_up()) status.state = State::catching_up;
+  if (jvm.totals().run.identity.format == Format::unknown) status.state = LogState::no_gc_lines;
+  if (jvm.is_catching_up()) status.state = LogState::catching_up;
   if (jvm.logs().empty()) {
-    status.state = State::missing;
+    status.state = LogState::missing;
     status.files.push_back(jvm.origin().source);
   } else {
     add_log(status, *jvm.logs().front());

@@ -26,7 +26,7 @@ void notify(std::string_view message) {
   sockaddr_un address{.sun_family = AF_UNIX};
   if (path.empty() || path.size() > sizeof address.sun_path) return;
   path.copy(address.sun_path, path.size());
-  if (path[0] == '@') address.sun_path[0] = '\0';  // the abstract namespace
+  if (path[0] == '@') address.sun_path[0] = '\0';  // The socket is in Linux's abstract namespace.
 
   const Descriptor sender(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
   const auto length = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + path.size());

@@ -12,7 +12,7 @@ void reloading();
 void stopping();
 void alive();
 
-// How often alive() is due, where the unit has a watchdog.
+// Returns how often alive() must be called, if the unit has a watchdog.
 std::optional<std::chrono::microseconds> watchdog_period();
 
 }  // namespace gctail::service_manager

@@ -1,5 +1,7 @@
 #include "agent/one_shot/file_order.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <limits>
@@ -13,11 +15,12 @@
 namespace gctail {
 namespace {
 
-using Scale = Optional<std::int64_t> Stamp::*;
-constexpr Scale kScales[] = {&Stamp::time, &Stamp::uptime, &Stamp::gc_id};  // best first
+// One of the three measures that a log may stamp its events with. The best comes first in the list.
+using StampScale = Optional<std::int64_t> Stamp::*;
+constexpr StampScale kScales[] = {&Stamp::time, &Stamp::uptime, &Stamp::gc_id};
 
-// What a file's events say about its place.
-struct Survey final : SinkFor<Survey> {
+// The part of a JVM's life that one file covers, as its events show.
+struct FileSpan final : SinkFor<FileSpan> {
   std::string file;
   FileInfo info;
   Stamp first;
@@ -27,7 +30,7 @@ struct Survey final : SinkFor<Survey> {
   bool has_safepoints = false;
   bool has_collections = false;
 
-  // A date on a collection places a file, so its head is enough. Any other file is read to its end.
+  // If the collections have dates, the start of the file is enough to place it. Any other file is read to its end.
   bool has_seen_enough() const { return events >= 10'000 && first.time && has_collections; }
   bool is_stamped() const { return first.time || first.uptime || first.gc_id; }
   bool only_safepoints() const { return has_safepoints && !has_collections; }
@@ -51,8 +54,8 @@ struct Survey final : SinkFor<Survey> {
     note(event.at);
   }
 
-  bool has_same_events(const Survey& other) const {
-    const auto same = [&](Scale scale) {
+  bool has_same_events(const FileSpan& other) const {
+    const auto same = [&](StampScale scale) {
       return first.*scale == other.first.*scale && last.*scale == other.last.*scale;
     };
     return (first.time || first.uptime) && events == other.events && std::ranges::all_of(kScales, same);
@@ -61,7 +64,7 @@ struct Survey final : SinkFor<Survey> {
   void note(const Stamp& at) {
     if (has_seen_enough()) return;
     ++events;
-    for (const Scale scale : kScales) {
+    for (const StampScale scale : kScales) {
       if (!(at.*scale)) continue;
       if (!(first.*scale)) first.*scale = at.*scale;
       last.*scale = at.*scale;
@@ -69,26 +72,26 @@ struct Survey final : SinkFor<Survey> {
   }
 };
 
-void survey(Survey& file, std::size_t max_line_bytes) {
+void measure(FileSpan& file, std::size_t max_line_bytes) {
   const ReadHooks hooks{.on_progress = [&](Bytes) { return !file.has_seen_enough(); }};
   FileReader reader(max_line_bytes, file, hooks);
   reader.read(file.file);
   reader.finish();
 }
 
-std::optional<Scale> common_scale(const std::vector<Survey>& files) {
-  for (const Scale scale : kScales) {
-    const auto has_it = [&](const Survey& file) { return (file.first.*scale).has_value() || !file.is_stamped(); };
+std::optional<StampScale> common_scale(const std::vector<FileSpan>& files) {
+  for (const StampScale scale : kScales) {
+    const auto has_it = [&](const FileSpan& file) { return (file.first.*scale).has_value() || !file.is_stamped(); };
     if (std::ranges::all_of(files, has_it)) return scale;
   }
   return std::nullopt;
 }
 
 // Uptimes and ids start again with each run, so a file joins the run whose end lies closest before its start.
-std::vector<Survey> chain_runs(std::vector<Survey> sorted, Scale scale) {
-  std::vector<std::vector<Survey>> runs;
-  for (Survey& file : sorted) {
-    const auto distance = [&](const std::vector<Survey>& run) {
+std::vector<FileSpan> chain_runs(std::vector<FileSpan> sorted, StampScale scale) {
+  std::vector<std::vector<FileSpan>> runs;
+  for (FileSpan& file : sorted) {
+    const auto distance = [&](const std::vector<FileSpan>& run) {
       const std::int64_t gap = (file.first.*scale).value_or(0) - (run.back().last.*scale).value_or(0);
       // A concurrent cycle's id or start is older than that of the collections that overtook it.
       return gap >= 0 ? gap : -2 * gap;
@@ -100,15 +103,15 @@ std::vector<Survey> chain_runs(std::vector<Survey> sorted, Scale scale) {
       closest->push_back(std::move(file));
     }
   }
-  std::ranges::stable_sort(runs, {}, [](const std::vector<Survey>& run) { return run.back().info.modified; });
-  std::vector<Survey> chained;
+  std::ranges::stable_sort(runs, {}, [](const std::vector<FileSpan>& run) { return run.back().info.modified; });
+  std::vector<FileSpan> chained;
   for (const auto& run : runs) chained.insert(chained.end(), run.begin(), run.end());
   return chained;
 }
 
-std::vector<std::string> in_order(std::vector<Survey> files) {
+std::vector<std::string> in_order(std::vector<FileSpan> files) {
   const auto scale = common_scale(files);
-  std::ranges::stable_sort(files, {}, [&](const Survey& file) {
+  std::ranges::stable_sort(files, {}, [&](const FileSpan& file) {
     // A file with no stamp is empty, or holds the last lines of a run.
     constexpr std::int64_t kLast = std::numeric_limits<std::int64_t>::max();
     const std::int64_t place = scale ? (file.first.**scale).value_or(kLast) : 0;
@@ -117,20 +120,20 @@ std::vector<std::string> in_order(std::vector<Survey> files) {
   if (scale && *scale != &Stamp::time) files = chain_runs(std::move(files), *scale);
   std::vector<std::string> names;
   names.reserve(files.size());
-  for (Survey& file : files) names.push_back(std::move(file.file));
+  for (FileSpan& file : files) names.push_back(std::move(file.file));
   return names;
 }
 
-// An idle JVM can fill a whole file of its GC log with safepoints. Then the other files have safepoints too, and from
-// other times.
-bool is_second_log(const Survey& file, const std::vector<Survey>& all) {
+// Tells a separate safepoint log from a part of the GC log that an idle JVM filled with safepoints. In the second case
+// the other files have safepoints too, and none of them covers the same time.
+bool is_second_log(const FileSpan& file, const std::vector<FileSpan>& all) {
   if (!file.only_safepoints()) return false;
-  const auto overlaps = [&](const Survey& other) {
-    const Scale scale = file.first.time && other.first.time ? &Stamp::time : &Stamp::uptime;
+  const auto overlaps = [&](const FileSpan& other) {
+    const StampScale scale = file.first.time && other.first.time ? &Stamp::time : &Stamp::uptime;
     return other.has_collections && file.first.*scale < other.last.*scale && other.first.*scale < file.last.*scale;
   };
-  const auto has_both = [](const Survey& other) { return other.has_collections && other.has_safepoints; };
-  return std::ranges::any_of(all, &Survey::has_collections) &&
+  const auto has_both = [](const FileSpan& other) { return other.has_collections && other.has_safepoints; };
+  return std::ranges::any_of(all, &FileSpan::has_collections) &&
          (std::ranges::none_of(all, has_both) || std::ranges::any_of(all, overlaps));
 }
 
@@ -138,7 +141,7 @@ bool is_second_log(const Survey& file, const std::vector<Survey>& all) {
 
 FileOrder order_files(const std::vector<std::string>& files, std::size_t max_line_bytes) {
   if (files.size() == 1) return {.gc_logs = files};
-  std::vector<Survey> surveys;
+  std::vector<FileSpan> spans;
   std::vector<std::size_t> unplaced;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const auto info = files[i] == "-" ? std::nullopt : info_of(files[i]);
@@ -146,25 +149,25 @@ FileOrder order_files(const std::vector<std::string>& files, std::size_t max_lin
       unplaced.push_back(i);
       continue;
     }
-    Survey file;
+    FileSpan file;
     file.file = files[i];
     file.info = *info;
-    survey(file, max_line_bytes);
-    const auto twin = std::ranges::find_if(surveys, [&](const Survey& other) {
+    measure(file, max_line_bytes);
+    const auto twin = std::ranges::find_if(spans, [&](const FileSpan& other) {
       std::error_code ignored;
       return other.has_same_events(file) ||
              (other.info.id == info->id && std::filesystem::equivalent(other.file, file.file, ignored));
     });
-    if (twin == surveys.end()) {
-      surveys.push_back(std::move(file));
+    if (twin == spans.end()) {
+      spans.push_back(std::move(file));
     } else {
-      log::complain(file.file + " is the same log as " + twin->file + ", and is read once");
+      log::complain(fmt::format("{} is the same log as {}, and is read once", file.file, twin->file));
     }
   }
 
-  std::vector<Survey> gc_logs;
-  std::vector<Survey> safepoint_logs;
-  for (const Survey& file : surveys) (is_second_log(file, surveys) ? safepoint_logs : gc_logs).push_back(file);
+  std::vector<FileSpan> gc_logs;
+  std::vector<FileSpan> safepoint_logs;
+  for (const FileSpan& file : spans) (is_second_log(file, spans) ? safepoint_logs : gc_logs).push_back(file);
   FileOrder order{in_order(std::move(gc_logs)), in_order(std::move(safepoint_logs))};
   for (const std::size_t i : unplaced) {
     order.gc_logs.insert(order.gc_logs.begin() + static_cast<std::ptrdiff_t>(std::min(i, order.gc_logs.size())),

@@ -9,7 +9,7 @@ namespace gctail {
 
 struct FileOrder {
   std::vector<std::string> gc_logs;
-  std::vector<std::string> safepoint_logs;  // hold only safepoints, from the same time as the GC logs
+  std::vector<std::string> safepoint_logs;  // These hold only safepoints, from the same time as the GC logs.
 };
 
 // A file and its copy are listed once. A pipe can be read only once, so it keeps the place that it was given.

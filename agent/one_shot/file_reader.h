@@ -13,14 +13,14 @@ namespace gctail {
 
 struct ReadHooks {
   std::function<void(const std::string& file, std::int64_t line_number, std::string_view line)> on_unrecognised;
-  // After each buffer, with its size as stored. Returning false stops the reading.
+  // This is called after each buffer, with its size on disk. Returning false stops the reading.
   std::function<bool(std::int64_t bytes)> on_progress;
 };
 
 struct ReadResult {
   std::int64_t lines = 0;
   std::int64_t foreign_lines = 0;
-  std::string error;  // names the file; what came before it has been read
+  std::string error;  // This names the file. The lines before the error have been read.
 
   bool is_gc_log() const { return lines > foreign_lines; }
 };

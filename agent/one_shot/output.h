@@ -1,4 +1,4 @@
-// Standard output, where a failure to write is reported and not taken for success.
+// Writes to standard output. A failure to write is reported, and makes the command fail.
 #pragma once
 
 #include <string>
@@ -7,9 +7,9 @@
 
 namespace gctail {
 
-// Writes and clears `text`. False once writing has failed.
+// Writes and clears `text`. Returns false once writing has failed.
 bool drain(std::string& text);
-// Writes the rest, and gives `status` unless writing failed.
+// Writes the rest, and returns `status` unless writing failed.
 ExitStatus finish_output(std::string& text, ExitStatus status);
 
 }  // namespace gctail

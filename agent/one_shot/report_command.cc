@@ -11,8 +11,8 @@
 #include "agent/one_shot/output.h"
 #include "base/clock.h"
 #include "base/files.h"
+#include "exporters/report/humanize.h"
 #include "exporters/report/report.h"
-#include "exporters/report/words.h"
 
 namespace gctail {
 namespace {
@@ -27,7 +27,7 @@ bool wants_colour() {
   return is_terminal(STDOUT_FILENO) && (refusal == nullptr || *refusal == '\0');
 }
 
-// Empty where one of them is a pipe.
+// Returns nothing if one of the files is a pipe.
 Optional<Bytes> total_size(const std::vector<std::string>& files) {
   Bytes total = 0;
   for (const std::string& file : files) {
@@ -38,8 +38,8 @@ Optional<Bytes> total_size(const std::vector<std::string>& files) {
   return total;
 }
 
-// One line on a terminal, once reading has taken long enough to wonder. The cursor rests at its start, so that a
-// message about a file replaces it.
+// Shows the progress on a terminal, once reading has taken half a second. The cursor is left at the start of the line,
+// so that a message about a file replaces it.
 class ProgressLine {
  public:
   explicit ProgressLine(const std::vector<std::string>& files) : total_(total_size(files)) {}

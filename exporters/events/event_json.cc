@@ -9,15 +9,15 @@ namespace gctail {
 namespace {
 
 // One line of output, which ends when this goes out of scope.
-class Line : public JsonWriter {
+class EventLine : public JsonWriter {
  public:
-  Line(std::string& out, std::string_view event) : JsonWriter(out), out_(out) {
+  EventLine(std::string& out, std::string_view event) : JsonWriter(out), out_(out) {
     begin_object();
     key("event").text(event);
   }
-  Line(const Line&) = delete;
-  Line& operator=(const Line&) = delete;
-  ~Line() {
+  EventLine(const EventLine&) = delete;
+  EventLine& operator=(const EventLine&) = delete;
+  ~EventLine() {
     end_object();
     out_ += '\n';
   }
@@ -56,7 +56,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   explicit JsonSink(std::string& out) : out_(out) {}
 
   void handle(const Pause& pause) {
-    Line line(out_, "pause");
+    EventLine line(out_, "pause");
     line.word("kind", pause.kind);
     line.word("type", pause.type);
     line.word("cause", pause.cause);
@@ -70,7 +70,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Memory& memory) {
-    Line line(out_, "memory");
+    EventLine line(out_, "memory");
     line.word("scope", memory.scope);
     line.stamp(memory.at);
     for (const Area area : values_of<Area>()) line.usage(area, memory.areas[area]);
@@ -80,7 +80,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Concurrent& work) {
-    Line line(out_, "concurrent_phase");
+    EventLine line(out_, "concurrent_phase");
     line.word("phase", work.phase);
     line.word("progress", work.progress);
     line.word("cause", work.cause);
@@ -94,7 +94,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const SubPhase& part) {
-    Line line(out_, "sub_phase");
+    EventLine line(out_, "sub_phase");
     line.word("phase", part.phase);
     line.stamp(part.at);
     line.seconds("duration", part.duration);
@@ -102,7 +102,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const WorkerSummary& summary) {
-    Line line(out_, "worker_summary");
+    EventLine line(out_, "worker_summary");
     line.word("phase", summary.phase);
     line.stamp(summary.at);
     const auto figure = [&](std::string_view name, Optional<std::int64_t> value) {
@@ -118,7 +118,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Workers& workers) {
-    Line line(out_, "workers");
+    EventLine line(out_, "workers");
     line.word("task", workers.task);
     line.stamp(workers.at);
     line.count("used", workers.used);
@@ -126,7 +126,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Regions& regions) {
-    Line line(out_, "regions");
+    EventLine line(out_, "regions");
     line.word("area", regions.area);
     line.stamp(regions.at);
     line.count("before", regions.before);
@@ -135,7 +135,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Tenuring& tenuring) {
-    Line line(out_, "tenuring");
+    EventLine line(out_, "tenuring");
     line.stamp(tenuring.at);
     line.bytes("desired_survivor", tenuring.desired_survivor);
     line.count("threshold", tenuring.threshold);
@@ -143,7 +143,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Age& age) {
-    Line line(out_, "age");
+    EventLine line(out_, "age");
     line.stamp(age.at);
     line.count("age", age.age);
     line.bytes("size", age.bytes);
@@ -151,7 +151,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Cpu& cpu) {
-    Line line(out_, "cpu");
+    EventLine line(out_, "cpu");
     line.stamp(cpu.at);
     line.seconds("user", cpu.user);
     line.seconds("sys", cpu.sys);
@@ -159,7 +159,7 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const References& references) {
-    Line line(out_, "references");
+    EventLine line(out_, "references");
     line.word("type", references.type);
     line.stamp(references.at);
     line.count("count", references.count);
@@ -168,14 +168,14 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Stall& stall) {
-    Line line(out_, "stall");
+    EventLine line(out_, "stall");
     line.word("type", stall.type);
     line.stamp(stall.at);
     line.seconds("duration", stall.duration);
   }
 
   void handle(const Safepoint& safepoint) {
-    Line line(out_, "safepoint");
+    EventLine line(out_, "safepoint");
     line.word("operation", safepoint.operation);
     line.key("gc").boolean(safepoint.for_gc);
     line.stamp(safepoint.at);
@@ -184,15 +184,15 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Failure& failure) {
-    Line line(out_, "failure");
+    EventLine line(out_, "failure");
     line.word("type", failure.type);
     line.stamp(failure.at);
   }
 
-  void handle(const JvmStart& start) { Line(out_, "jvm_start").stamp(start.at); }
+  void handle(const JvmStart& start) { EventLine(out_, "jvm_start").stamp(start.at); }
 
   void handle(const JvmInfo& info) {
-    Line line(out_, "jvm_info");
+    EventLine line(out_, "jvm_info");
     line.word("format", info.format);
     line.word("collector", info.collector);
     if (!info.version.empty()) line.key("version").text(info.version);
@@ -204,14 +204,14 @@ class JsonSink final : public SinkFor<JsonSink> {
   }
 
   void handle(const Loss& loss) {
-    Line line(out_, "loss");
+    EventLine line(out_, "loss");
     line.word("reason", loss.reason);
     line.stamp(loss.at);
     line.count("count", loss.count);
   }
 
   void handle(const Detail& detail) {
-    Line line(out_, detail.event);
+    EventLine line(out_, detail.event);
     line.stamp(detail.at);
     for (const Detail::Field& field : detail.values) {
       switch (field.unit) {

@@ -8,7 +8,7 @@
 
 namespace gctail {
 
-// A sink that appends to `out`, which the caller drains as it likes.
+// Returns a sink that appends to `out`. The caller may empty `out` between events.
 std::unique_ptr<EventSink> make_json_sink(std::string& out);
 
 }  // namespace gctail

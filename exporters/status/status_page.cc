@@ -21,7 +21,7 @@ struct StateWords {
   std::string_view reason_for_no_data = "No collection has been read from this run since the agent started.";
 };
 
-// The rows are in the order of State.
+// The rows are in the order of LogState.
 constexpr StateWords kStateWords[] = {
     {"critical", "cannot read", "The agent keeps trying. Its user must be able to read the log and enter its folder."},
     {"warning", "waiting for the file",
@@ -36,7 +36,7 @@ struct JvmRow {
   const JvmStatus* jvm = nullptr;
   Diagnosis diagnosis = diagnose({jvm->view.totals->run.identity, *jvm->view.totals, *jvm->timeline});
   Urgency urgency = urgency_of(diagnosis, jvm->view.source.pause_in_progress,
-                               jvm->state == State::unreadable || jvm->state == State::missing);
+                               jvm->state == LogState::unreadable || jvm->state == LogState::missing);
 };
 
 std::string other_labels(const JvmStatus& jvm) {
@@ -56,7 +56,7 @@ std::string state_html(const JvmRow& row) {
   const Nanos paused = jvm.view.source.pause_in_progress;
   if (row.urgency.frozen) return badge_html("critical", "paused for " + report::duration_text(paused));
   const StateWords& words = kStateWords[static_cast<std::size_t>(jvm.state)];
-  return badge_html(words.tone, jvm.state == State::following && jvm.polled ? "polling" : words.badge);
+  return badge_html(words.tone, jvm.state == LogState::following && jvm.polled ? "polling" : words.badge);
 }
 
 std::string findings_html(const JvmRow& row) {

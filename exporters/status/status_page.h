@@ -13,12 +13,12 @@
 namespace gctail::status {
 
 // JVMs that are equally urgent are listed in this order.
-enum class State : std::uint8_t { unreadable, missing, catching_up, following, no_gc_lines };
+enum class LogState : std::uint8_t { unreadable, missing, catching_up, following, no_gc_lines };
 
 struct JvmStatus {
   JvmView view;
   const Timeline* timeline = nullptr;
-  State state = State::following;
+  LogState state = LogState::following;
   std::string problem;             // why it is unreadable or missing
   std::vector<std::string> files;  // The agent reads these, or waits for them.
   bool polled = false;

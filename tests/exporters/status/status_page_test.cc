@@ -14,7 +14,7 @@ using testing::Not;
 
 class StatusPageTest : public testing::Test {
  protected:
-  JvmStatus& add(Labels labels, State state = State::following) {
+  JvmStatus& add(Labels labels, LogState state = LogState::following) {
     const JvmView view{.labels = &labels_.emplace_back(std::move(labels)), .totals = &totals_};
     return fleet.jvms.emplace_back(JvmStatus{.view = view, .timeline = &timeline_, .state = state});
   }
@@ -35,9 +35,9 @@ TEST(Query, CarriesAnyLabelValue) {
 }
 
 TEST_F(StatusPageTest, TheWorstComeFirst) {
-  add({{"jvm", "a"}}, State::no_gc_lines);
+  add({{"jvm", "a"}}, LogState::no_gc_lines);
   add({{"jvm", "b"}});
-  add({{"jvm", "c"}}, State::unreadable);
+  add({{"jvm", "c"}}, LogState::unreadable);
   add({{"jvm", "d"}}).view.source.pause_in_progress = 7 * kSecond;
   EXPECT_THAT(page(), testing::ContainsRegex("2 need attention.*jvm=d.*paused for 7 s.*jvm=c.*jvm=b.*jvm=a"));
 }
@@ -55,7 +55,7 @@ TEST_F(StatusPageTest, AQuerySelectsByLabels) {
 }
 
 TEST_F(StatusPageTest, NamesAndPathsStayText) {
-  JvmStatus& jvm = add({{"jvm", "<i>"}, {"pod", "'><i>"}}, State::unreadable);
+  JvmStatus& jvm = add({{"jvm", "<i>"}, {"pod", "'><i>"}}, LogState::unreadable);
   jvm.files = {"/logs/<i>"};
   jvm.problem = "cannot open <i>";
   fleet.problems = {"no file matches <i>"};
