@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "agent/fleet/naming.h"
+#include "agent/discovery/naming.h"
 #include "agent/one_shot/log_set.h"
 #include "agent/one_shot/output.h"
 #include "agent/settings.h"

@@ -1,1 +1,0 @@
-#include "agent/discovery/naming.h"
