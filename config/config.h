@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,8 +11,6 @@
 namespace gctail::config {
 
 using Duration = std::chrono::nanoseconds;
-using Labels = std::map<std::string, std::string>;
-
 struct Source {
   // This is the path given to the JVM, or a glob. `{label}` matches like `*` and captures a label, and `{jvm}` names
   // the JVM. The name and the safepoint path may use these captures.

@@ -37,7 +37,7 @@ struct FileSpan final : SinkFor<FileSpan> {
 
   void handle(const JvmStart& start) {
     starts_run |= !has_safepoints && !has_collections;
-    has_collections = true;
+    has_collections |= starts_run;  // A safepoint log has no header, and shows a start only when its uptime falls back.
     note(start.at);
   }
   void handle(const Safepoint& safepoint) {

@@ -5,18 +5,16 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/labels.h"
 #include "metrics/totals.h"
 
 namespace gctail {
-
-using Labels = std::map<std::string, std::string>;
 
 // What only a running agent knows about a JVM.
 struct SourceState {

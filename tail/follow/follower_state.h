@@ -1,5 +1,5 @@
 // A checkpoint keeps this much of a Follower, and no log text. The quoted names are a permanent schema, which
-// docs/rotation.md describes: add to them, and never change them.
+// docs/checkpoint.md describes: add to them, and never change them.
 #pragma once
 
 #include <cstdint>

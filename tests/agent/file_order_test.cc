@@ -58,5 +58,11 @@ TEST_F(FileOrdering, ASafepointLogIsToldFromAnIdleStretch) {
   EXPECT_THAT(ordered.safepoint_logs, ElementsAre("beside"));
 }
 
+TEST_F(FileOrdering, ASafepointLogMaySpanTwoRuns) {
+  append("gc.log", kG1Banner + young_pauses(0, 9) + kG1Banner + young_pauses(0, 3));
+  append("beside", safepoint_at("1.001") + safepoint_at("80.000") + safepoint_at("1.001") + safepoint_at("2.001"));
+  EXPECT_THAT(order({"beside", "gc.log"}).safepoint_logs, ElementsAre("beside"));
+}
+
 }  // namespace
 }  // namespace gctail

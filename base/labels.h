@@ -1,0 +1,11 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace gctail {
+
+// The labels of a series, by name.
+using Labels = std::map<std::string, std::string>;
+
+}  // namespace gctail
