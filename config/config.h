@@ -8,9 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "base/labels.h"
+
 namespace gctail::config {
 
 using Duration = std::chrono::nanoseconds;
+
 struct Source {
   // This is the path given to the JVM, or a glob. `{label}` matches like `*` and captures a label, and `{jvm}` names
   // the JVM. The name and the safepoint path may use these captures.
