@@ -11,6 +11,14 @@ from tests.e2e.harness.fixtures import FOLDER
 SAMPLES = sorted((FOLDER / "checkpoint").glob("version-*.tar.xz"))
 # These follow the agent's clock, which stood elsewhere when the sample was recorded.
 BY_THE_CLOCK = re.compile(r"gclog_(pause_in_progress|\w+_max)_seconds\{")
+# Version 1 published the first cleanup of a JDK 8 Shenandoah cycle at once, and later ones hold it to the cycle's end.
+# Three lines after this cut the cycle is still running, so the resumed agent has these series a little early.
+PUBLISHED_EARLY = {("version-1.tar.xz", 3): {"checkpoint_logs_legacy-shenandoah.log_killed_11": [
+    "resumed: gclog_allocated_bytes_total{} 0",
+    'resumed: gclog_heap_after_bytes{area="heap"} 83886080',
+    'resumed: gclog_heap_before_bytes{area="heap"} 94371840',
+    'resumed: gclog_heap_committed_bytes{area="heap"} 134217728',
+]}}
 
 
 def final_series(lab, root, *arguments):
@@ -64,6 +72,8 @@ def test_the_first_release_has_a_sample():
 def test_resuming_equals_one_uninterrupted_read(lab, logs, path, lines):
     sample = CutSample.load(path)
     wrong = differences(lab, logs, sample, lines)
+    for jvm, expected in PUBLISHED_EARLY.get((path.name, lines), {}).items():
+        assert wrong.pop(jvm, []) == expected
     report = "\n".join("\n    ".join([jvm, *found[:8]]) for jvm, found in list(wrong.items())[:40])
     if wrong:
         pytest.fail(f"{len(wrong)} of {len(sample.cuts)} cuts differ:\n{report}", pytrace=False)
