@@ -22,6 +22,17 @@ std::string_view line_at(std::string_view text, std::size_t number) {
   return text.substr(0, text.find('\n'));
 }
 
+// A tab and a no-break space look like spaces, so no excerpt shows them. YAML may stumble one line before or after one.
+std::string note_on_invisible_characters(std::string_view text, std::size_t refused_line) {
+  for (const std::size_t number : {refused_line, refused_line - 1, refused_line + 1}) {
+    const std::string_view line = line_at(text, number);
+    const bool has_tab = line.find('\t') < line.find_first_not_of(" \t");
+    if (!has_tab && line.find("\u00A0") == std::string_view::npos) continue;
+    return fmt::format(" [line {} {}]", number + 1, has_tab ? "is indented with a tab" : "has a no-break space");
+  }
+  return {};
+}
+
 // `{app}` without quotes is, to YAML, a map of one key without a value.
 bool looks_like_capture(const YamlNode& node) {
   return node.kind == YamlKind::map && node.children.size() == 2 && node.children[1]->kind == YamlKind::null;
@@ -47,6 +58,7 @@ struct Setting::YamlFile {
 
   Error error(YamlPosition position, const std::string& message) const {
     std::string full = fmt::format("{}:{}:{}: {}", printable(path), position.line + 1, position.column + 1, message);
+    full += note_on_invisible_characters(text, position.line);
     if (secrecy == Secrecy::none) full += '\n' + excerpt(line_at(text, position.line), position.column);
     return Error{full};
   }
@@ -62,8 +74,6 @@ Setting Setting::load(const std::string& path, Secrecy secrecy) {
   } catch (const YamlFault& fault) {
     throw file->error(fault.position, fault.message);
   }
-  if (file->root->kind == YamlKind::null)
-    file->root = std::make_shared<const YamlNode>(YamlNode{.kind = YamlKind::map});
   return {file, file->root.get(), file->root.get(), ""};
 }
 

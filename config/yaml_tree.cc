@@ -71,9 +71,12 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
     YamlNode& node = open(YamlKind::scalar, mark, tag, anchor);
-    // YAML would keep these marks as part of a path or a label, which nobody means. The tag `?` marks unquoted text.
+    // YAML would keep these characters in a path or a label, which nobody means. The tag `?` marks unquoted text.
     if (tag == "?" && (text.starts_with("\u201C") || text.starts_with("\u2018"))) {
       throw YamlFault{node.position, "a typographic quote; expected \" or '"};
+    }
+    if (tag == "?" && text.find(":\u00A0") != std::string::npos) {
+      throw YamlFault{node.position, "expected a plain space after the colon"};
     }
     node.text = text;
     node.weight += text.size();
@@ -198,7 +201,7 @@ NodePointer parse_yaml(const std::string& text) {
         fmt::format("not valid YAML: {} (indent with plain spaces, and quote a value that starts with {{, [ or *)",
                     printable(error.msg, 100))};
   }
-  return builder.root() ? builder.root() : std::make_shared<const YamlNode>();
+  return builder.root() ? builder.root() : std::make_shared<const YamlNode>(YamlNode{.kind = YamlKind::map});
 }
 
 }  // namespace gctail::config

@@ -34,7 +34,7 @@ struct YamlFault {
   std::string message;
 };
 
-// Returns the one document in `text` with its merge keys (`<<`) applied, or a null node. Throws YamlFault.
+// Returns the one document in `text` with its merge keys (`<<`) applied, or an empty map. Throws YamlFault.
 std::shared_ptr<const YamlNode> parse_yaml(const std::string& text);
 
 }  // namespace gctail::config

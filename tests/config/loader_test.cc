@@ -144,10 +144,8 @@ TEST(Loader, RefusesWhatIsNotOneYamlDocument) {
   const std::string advice = " (indent with plain spaces, and quote a value that starts with {, [ or *)";
   expect_first_lines({
       {"log: {}\n---\nweb: {}", "FILE:3:1: a second YAML document starts here; expected one"},
-      {"log:\n\tlevel: info", "FILE:2:7: not valid YAML: illegal map value" + advice},
       {"state:\n  dir: \"/a\nlog: {}\n", "FILE:2:8: not valid YAML: a quote is never closed"},
       {"sources:\n- *.log", "FILE:2:3: not valid YAML: the referenced anchor is not defined" + advice},
-      {"log:\n  level:\u00A0info", "FILE:2:3: log: expected keys and values, found \"level:\u00A0info\""},
       {"sources:\n- \u201C/a\u201D", "FILE:2:3: a typographic quote; expected \" or '"},
       {"```yaml\nlog: {}\n```", "FILE:1:1: not valid YAML: unknown token" + advice},
       {"labels: {a: !env HOME}", R"(FILE:1:13: the YAML tag "!env" is not supported)"},
@@ -155,6 +153,22 @@ TEST(Loader, RefusesWhatIsNotOneYamlDocument) {
        "ELF\x02",
        "FILE:1:5: a control character; expected text"},
       {",", "FILE:1:1: not valid YAML"},
+  });
+}
+
+TEST(Loader, NamesACharacterThatOnlyLooksLikeASpace) {
+  const std::string advice = " (indent with plain spaces, and quote a value that starts with {, [ or *)";
+  const std::string after_colon = "expected a plain space after the colon [line 2 has a no-break space]";
+  expect_first_lines({
+      {"log:\n\tlevel: info",
+       "FILE:2:7: not valid YAML: illegal map value" + advice + " [line 2 is indented with a tab]"},
+      {"log:\n  level:\u00A0info", "FILE:2:3: " + after_colon},
+      {"sources:\n- path:\u00A0/a", "FILE:2:3: " + after_colon},
+      {"log:\n  level:\u00A0info\n  format: json",
+       "FILE:3:9: not valid YAML: illegal map value" + advice + " [line 2 has a no-break space]"},
+      {"log:\n\u00A0\u00A0level: info",
+       "FILE:1:1: log: expected keys and values, found no value [line 2 has a no-break space]"},
+      {"labels:\n  a:\t\"b:\u00A0c\"\n  d: e\u00A0f", "no error"},
   });
 }
 
