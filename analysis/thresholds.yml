@@ -36,14 +36,14 @@ fixed:
   time_lost_warning_window_minutes: {value: 10}
   thrashing_window_minutes: {value: 5}
   heap_full_window_minutes: {value: 15}
-  leak_window_hours: {value: 6}  # The runbook of GcHeapLeak says this in words.
+  leak_window_hours: {value: 6}
   stall_window_minutes: {value: 5}
   starved_window_minutes: {value: 10}
   starved_floor_ratio: {value: 0.01}  # Below this share of time in pauses, the log's rounding to 10 ms misleads.
-  avoidable_window_hours: {value: 1}  # `avoidable_full_gcs` and the summary of GcAvoidableFullGcs say this in words.
+  avoidable_window_hours: {value: 1}  # The meaning of `avoidable_full_gcs` above says this in words.
 
   # Only the alerts use these.
-  heap_full_stale_seconds: {value: 3600}  # The runbook of GcHeapNearlyFull says this in words.
+  heap_full_stale_seconds: {value: 3600}  # A JVM that has logged nothing for this long is left out.
   leak_scraped_hours: {value: 3}  # Prometheus must have scraped the live set for this long.
 
   # Only the report and the status page use these.

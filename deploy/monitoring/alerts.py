@@ -22,17 +22,21 @@ _SUBJECT = ("{{ with .Labels.jvm }}{{ . }} on {{ end }}"
             "{{ if .Labels.pod }}{{ .Labels.namespace }}/{{ .Labels.pod }}{{ else }}{{ .Labels.instance }}{{ end }}")
 
 
+def _advice(alert: Json) -> str:
+    return Template(alert["runbook"]).substitute(thresholds.IN_WORDS)
+
+
 def _rules(values: Values, result: str) -> Iterator[Json]:
     """Yields a Prometheus rule for each level of each alert. `result` is how a template reads its value."""
     for alert in SOURCE["alerts"]:
-        summary = Template(alert["summary"]).substitute(values, subject=_SUBJECT, value=result)
+        summary = Template(alert["summary"]).substitute(values, **thresholds.IN_WORDS, subject=_SUBJECT, value=result)
         for level in alert["levels"]:
             yield {
                 "alert": alert["name"],
                 "expr": Template(level["expr"]).substitute({**SOURCE["fragments"], **values}),
                 **({"for": Template(level["for"]).substitute(values)} if "for" in level else {}),
                 "labels": {"severity": level["severity"]},
-                "annotations": {"summary": summary, "description": alert["runbook"]},
+                "annotations": {"summary": summary, "description": _advice(alert)},
             }
 
 
@@ -80,7 +84,7 @@ def grafana_rules(values: Values, datasource: str) -> Json:
 
 def _runbook(alert: Json, values: Values) -> Iterator[str]:
     yield f"### {alert['name']}\n"
-    yield textwrap.fill(alert["runbook"], 120, break_long_words=False, break_on_hyphens=False) + "\n"
+    yield textwrap.fill(_advice(alert), 120, break_long_words=False, break_on_hyphens=False) + "\n"
     yield "| Severity | For | Parameters |\n|---|---|---|"
     for level in alert["levels"]:
         used = ", ".join(f"`{name}`" for name in PARAMETERS if f"${{{name}}}" in level["expr"])

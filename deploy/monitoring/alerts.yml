@@ -1,6 +1,6 @@
 # The one source of gctail's alerts. `./dev generate` makes the Prometheus rules, the Grafana provisioning, the Helm
 # chart's rules and the runbooks in docs/alerts.md from it. A ${name} is a fragment, `job`, or a threshold from
-# analysis/thresholds.yml.
+# analysis/thresholds.yml. In prose, ${name_in_words} gives a fixed span of time as "an hour" or "6 hours".
 #
 # A JVM is identified by all of its labels, whatever the user has added, so no expression lists them: each one ignores
 # the labels of the families that it joins. gclog_jvm_info is joined by `and` alone, which cannot be many-to-many.
@@ -112,8 +112,8 @@ alerts:
           unless time() - gclog_last_event_timestamp_seconds > ${heap_full_stale_seconds}
     runbook: >-
       Collections of the old generation leave little room, so the next burst of load may end in Full GCs. If the live
-      heap is flat, raise `-Xmx` or shrink caches. If it climbs, treat it as a leak. A JVM that has not collected for an
-      hour is left out.
+      heap is flat, raise `-Xmx` or shrink caches. If it climbs, treat it as a leak. A JVM that has not collected for
+      ${heap_full_stale_seconds_in_words} is left out.
 
   - name: GcHeapLeak
     summary: The live heap of ${subject} is growing towards its maximum
@@ -127,8 +127,9 @@ alerts:
           and time() - gclog_jvm_start_time_seconds > ${leak_window_hours} * 3600
           and gclog_heap_live_bytes offset ${leak_scraped_hours}h
     runbook: >-
-      At the rate of the last six hours, live data will outgrow the heap. Compare two class histograms taken an hour
-      apart to see what accumulates. A cache that is still filling looks the same: check that its limit fits the heap.
+      At the rate of the last ${leak_window_hours_in_words}, live data will outgrow the heap. Compare two class
+      histograms taken an hour apart to see what accumulates. A cache that is still filling looks the same: check that
+      its limit fits the heap.
 
   - name: GcCollectorFailure
     summary: The collector of ${subject} reported a failure of type {{ .Labels.type }}
@@ -180,7 +181,8 @@ alerts:
       time, swap, and the disk under the GC log; `-Xlog:async` takes log writes out of the pause.
 
   - name: GcAvoidableFullGcs
-    summary: ${subject} ran {{ printf "%.0f" ${value} }} {{ .Labels.trigger }} Full GCs in an hour
+    summary: >-
+      ${subject} ran {{ printf "%.0f" ${value} }} {{ .Labels.trigger }} Full GCs in ${avoidable_window_hours_in_words}
     levels:
       - severity: info
         for: 15m

@@ -18,6 +18,15 @@ DEFAULTS: Values = {name: row["value"] for name, row in (PARAMETERS | _TABLE["fi
 CITATION = re.compile(r"\b\d[\d.]*(?:%|\s(?:ms|s|min|h)\b)?(?P<rest>[^\d`]*\(`(?P<name>\w+)`\))")
 
 
+def _in_words(name: str, value: float) -> str:
+    hours = value / {"seconds": 3600, "minutes": 60, "hours": 1}[name.rpartition("_")[2]]
+    return "an hour" if hours == 1 else f"{hours:g} hours"
+
+
+IN_WORDS: Values = {f"{name}_in_words": _in_words(name, row["value"]) for name, row in _TABLE["fixed"].items()
+                    if name.endswith(("_seconds", "_minutes", "_hours"))}
+
+
 def table(values: Values) -> str:
     """Returns the table with other values, for the build to read."""
     return re.sub(r"(\w+): \{value: [^,}]+", lambda row: f"{row[1]}: {{value: {values[row[1]]}", _TEXT)

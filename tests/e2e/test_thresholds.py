@@ -1,5 +1,6 @@
 """analysis/thresholds.yml is the one source of the findings' thresholds, the alerts' and the docs' figures."""
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -19,7 +20,9 @@ def build_probe(folder, table):
     launcher = ["-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"] if shutil.which("ccache") else []
     subprocess.run(["cmake", "-S", ROOT, "-B", folder, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=None", "-DGCTAIL_TESTS=ON",
                     f"-DGCTAIL_THRESHOLDS={table}", *launcher], check=True)
-    subprocess.run(["cmake", "--build", folder, "--parallel", "1", "--target", "findings_probe"], check=True)
+    # The folder has a new name each time. With paths relative to it, ccache can reuse the objects of an earlier run.
+    subprocess.run(["cmake", "--build", folder, "--parallel", "1", "--target", "findings_probe"], check=True,
+                   env=os.environ | {"CCACHE_BASEDIR": str(folder)})
     return folder / "tests/analysis/findings_probe"
 
 
@@ -53,3 +56,11 @@ def test_every_threshold_is_in_an_alert_or_explained_with_its_figure():
     assert cited == re.findall(r"\(`(\w+)`\)", page), "a figure must stand before each name in brackets"
     in_alerts = re.findall(r"\$\{(\w+)\}", json.dumps(alerts.SOURCE["alerts"]))
     assert not thresholds.DEFAULTS.keys() - {*cited, *in_alerts}
+
+
+def test_the_prose_of_an_alert_takes_its_spans_of_time_from_the_table(monkeypatch):
+    for name in ["leak_window_hours", "heap_full_stale_seconds", "avoidable_window_hours"]:
+        monkeypatch.setitem(thresholds.IN_WORDS, f"{name}_in_words", "99 hours")
+    rules = alerts.prometheus_rules(alerts.DEFAULTS)["groups"][0]["rules"]
+    changed = {rule["alert"] for rule in rules if "99 hours" in json.dumps(rule["annotations"])}
+    assert changed == {"GcHeapLeak", "GcHeapNearlyFull", "GcAvoidableFullGcs"}

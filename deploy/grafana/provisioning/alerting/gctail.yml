@@ -346,7 +346,7 @@ groups:
     annotations:
       summary: The live heap of {{ with .Labels.jvm }}{{ . }} on {{ end }}{{ if .Labels.pod }}{{ .Labels.namespace
         }}/{{ .Labels.pod }}{{ else }}{{ .Labels.instance }}{{ end }} is growing towards its maximum
-      description: 'At the rate of the last six hours, live data will outgrow the heap. Compare two class
+      description: 'At the rate of the last 6 hours, live data will outgrow the heap. Compare two class
         histograms taken an hour apart to see what accumulates. A cache that is still filling looks the
         same: check that its limit fits the heap.'
   - uid: gc-collector-failure-warning
