@@ -26,7 +26,7 @@ bool eat_shape(Cursor& text, std::string_view shape) {
   return true;
 }
 
-// These two return how many digits there were.
+// eat_digits() and eat_fraction() return how many digits there were.
 std::size_t eat_digits(Cursor& text) {
   std::size_t count = 0;
   for (; is_digit(text.peek()); text.advance(1)) ++count;
@@ -82,8 +82,9 @@ MaybeLine after_iso_time(Cursor text) {
 
 MaybeLine after_calendar_time(Cursor text) {
   // journalctl's short-full has a zone after the time.
-  if (eat_shape(text, "Aaa 9999-99-99 99:99:99 "))
+  if (eat_shape(text, "Aaa 9999-99-99 99:99:99 ")) {
     return take_word(text).empty() ? std::nullopt : after_host_and_tag(text);
+  }
   if (!eat_shape(text, "Aaa 99 99:99:99") && !eat_shape(text, "Aaa  9 99:99:99")) return std::nullopt;
   eat_fraction(text);
   return text.eat(' ') ? after_host_and_tag(text) : std::nullopt;
@@ -130,9 +131,11 @@ MaybeLine after_priority(Cursor text) {
 
 MaybeLine inside_docker_json(Cursor text) {
   if (!text.eat(R"({"log":")") || !text.rest().ends_with('}')) return std::nullopt;
+  const std::string_view fields = text.rest();
   const auto log = until_unescaped(text, '"');
   if (!log) return std::nullopt;
-  return UnwrappedLine{.wrapper = Wrapper::docker, .text = *log, .is_stderr = text.skip_past(R"("stream":"stderr")")};
+  const bool is_stderr = fields.find(R"("stream":"stderr")", log->size()) != std::string_view::npos;
+  return UnwrappedLine{.wrapper = Wrapper::docker, .text = *log, .is_stderr = is_stderr};
 }
 
 MaybeLine find_wrapper(Cursor text) {

@@ -46,6 +46,11 @@ TEST(Framer, ReplacesEachLoneSurrogateAndKeepsItsNeighbours) {
                  {"\uFFFD\uFFFDa\uFFFD\U0001F600\uFFFD"});
 }
 
+// Some releases of utfcpp throw at these two code points.
+TEST(Framer, DecodesUtf16Noncharacters) {
+  expect_framing("\xFF\xFE" + utf16("a") + "\xFE\xFF\xFF\xFF" + utf16("\n"), {"a\xEF\xBF\xBE\xEF\xBF\xBF"});
+}
+
 TEST(Framer, StripsByteOrderMarksAndPassesInvalidUtf8) {
   expect_framing("\xEF\xBB\xBFone\n\xEF\xBB\xBF" + cri("stdout F two") + "\xC3\x28\xFF\n",
                  {"one", "two", "\xC3\x28\xFF"});
@@ -118,6 +123,12 @@ TEST(Framer, UnescapesAndJoinsDockerRecords) {
 TEST(Framer, ReadsDockerRecordsThatAreNotValidJson) {
   expect_framing(docker("\xE9t\xE9\t\\n") + docker(R"(\ud83d 9M\ude00\n)") + R"({"log":"cut\n","str})" + "\n",
                  {"\xE9t\xE9\t", "\uFFFD 9M\uFFFD", "cut"});
+}
+
+TEST(Framer, KeepsADamagedStderrRecordOutOfStdout) {
+  const std::string unclosed = R"({"log":"noise,"stream":"stderr"})";
+  expect_framing(unclosed + "\n" + docker(R"(pause\n)") + R"({"log":"\n","stream":"stderr"})" + "\n",
+                 {"pause", "noise,"});
 }
 
 TEST(Framer, DropsLinesOverTheLimitAndCountsTheNext) {
