@@ -22,7 +22,7 @@ class FollowSink : public LineSink {
  public:
   // This is called before each run of lines, and before on_seam().
   virtual void on_origin(const Origin& origin) = 0;
-  // The current stream goes on in another file, or after a truncation or a skipped part of history.
+  // A seam is where the current stream goes on in another file, or after a truncation or a skipped part of history.
   // `bytes_lost` is true only if there is evidence of a loss.
   virtual void on_seam(bool bytes_lost) = 0;
   // A side stream was closed, and its number may be reused.

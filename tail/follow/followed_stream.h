@@ -30,8 +30,9 @@ class FollowedStream {
 
   // Goes on at the mark in `file`, which is the marked file or a copy of it.
   void resume_in(std::shared_ptr<LogFile> file);
-  // Goes on with another file from `mark`, and tells the sink of the seam.
+  // Goes on with another file from `mark`, and tells the sink of the change and of any loss.
   void move_to(std::shared_ptr<LogFile> file, const FileMark& mark, FileRole role, FollowSink& sink);
+  // move_to() uses these two notes to judge whether lines were lost, and whether half a line goes on.
   void note_copy() { state_.copied = true; }
   void note_loss() { has_lost_ = true; }
   void close() { file_.reset(); }

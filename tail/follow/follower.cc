@@ -19,8 +19,8 @@ class Follower::Impl {
         family_(std::move(path), *options.clock),
         finished_(saved.finished_files),
         history_until_(saved.history_until) {
-    if (saved.history_pending) phase_ = Phase::reading_history;
-    if (saved.boundary_pending) phase_ = Phase::awaiting_first_scan;
+    if (saved.history_pending) stage_ = FollowStage::reading_history;
+    if (saved.boundary_pending) stage_ = FollowStage::awaiting_first_scan;
     for (const StreamState& state : saved.streams) {
       const bool is_free = state.number < kMaxStreams && streams_.find(state.number) == nullptr;
       if (is_free && is_plausible(state)) streams_.add(state, options_);
@@ -28,7 +28,7 @@ class Follower::Impl {
     try {
       scan();
     } catch (const ReadError& error) {
-      give_up(error);
+      block_until_next_poll(error);
     }
     update_status();
     schedule_.request();  // A change raises no event until the caller has set its watches.
@@ -42,15 +42,15 @@ class Follower::Impl {
       if (!has_more) watch_.expire();
       if (!has_more && !schedule_.is(ScanState::blocked)) switcher_.close_idle(sink);
     } catch (const ReadError& error) {
-      give_up(error);
+      block_until_next_poll(error);
     }
     update_status();
     return has_more;
   }
 
   FollowerState save() const {
-    FollowerState state{.boundary_pending = phase_ == Phase::awaiting_first_scan,
-                        .history_pending = phase_ == Phase::reading_history,
+    FollowerState state{.boundary_pending = stage_ == FollowStage::awaiting_first_scan,
+                        .history_pending = stage_ == FollowStage::reading_history,
                         .history_until = history_until_,
                         .finished_files = finished_.save()};
     for (const FollowedStream& stream : streams_) state.streams.push_back(stream.save());
@@ -62,7 +62,7 @@ class Follower::Impl {
   friend class Follower;
 
   // A Follower that reads from the start is `following` at once.
-  enum class Phase : std::uint8_t { awaiting_first_scan, reading_history, following };
+  enum class FollowStage : std::uint8_t { awaiting_first_scan, reading_history, following };
 
   static constexpr std::size_t kStepCost = 4096;  // A step that reads nothing takes this much from the budget.
   static constexpr int kMaxScanAttempts = 4;
@@ -72,7 +72,7 @@ class Follower::Impl {
     if (!schedule_.is(ScanState::due)) look_for_change();
     while (budget > 0) {
       if (schedule_.is(ScanState::due)) scan();
-      const auto bytes = phase_ == Phase::reading_history ? read_history(budget, sink) : step(budget, sink);
+      const auto bytes = stage_ == FollowStage::reading_history ? read_history(budget, sink) : step(budget, sink);
       if (!bytes) return false;
       budget -= std::min(budget, *bytes > 0 ? *bytes : kStepCost);
     }
@@ -90,7 +90,7 @@ class Follower::Impl {
     }
   }
 
-  // These two return the bytes read, or nothing if there was no work.
+  // step() and read_history() return the bytes read, or nothing if there was no work.
   std::optional<std::size_t> step(std::size_t limit, FollowSink& sink) {
     FollowedStream* stream = streams_.next_with_unread();
     if (stream == nullptr) return switcher_.step(sink, status_.problem) ? std::optional<std::size_t>(0) : std::nullopt;
@@ -107,7 +107,7 @@ class Follower::Impl {
     if (main != nullptr && !main->file()) schedule_.request();
     if (history_->is_done()) {
       history_.reset();
-      phase_ = Phase::following;
+      stage_ = FollowStage::following;
     }
     return bytes;
   }
@@ -149,18 +149,18 @@ class Follower::Impl {
   ScanState reconcile(FamilyScan& scan, const Listing& listing) {
     finished_.take_stock(scan.files());
     Reconciler reconciler(scan, streams_, finished_);
-    if (phase_ == Phase::awaiting_first_scan) {
+    if (stage_ == FollowStage::awaiting_first_scan) {
       const auto state = reconciler.skip_history();
       if (scan.is_stale()) return ScanState::due;
       if (state) streams_.add(*state, options_);
       for (const FamilyFile& file : scan.files()) history_until_ = std::max(history_until_, file.info.modified);
-      phase_ = scan.files().empty() ? Phase::following : Phase::reading_history;
+      stage_ = scan.files().empty() ? FollowStage::following : FollowStage::reading_history;
     }
     if (!reconciler.relocate_streams()) return ScanState::blocked;
     auto waiting = reconciler.find_waiting(history_until_);
     if (!waiting) return ScanState::due;
     switcher_.set_waiting(std::move(*waiting));
-    if (phase_ == Phase::reading_history && !history_) {
+    if (stage_ == FollowStage::reading_history && !history_) {
       history_.emplace(scan.files(), finished_, streams_.main(), options_);
     }
     watch_.watch(listing.members, family_.next_paths(scan.live_file(), listing));
@@ -169,7 +169,7 @@ class Follower::Impl {
     return ScanState::fresh;
   }
 
-  void give_up(const ReadError& error) {
+  void block_until_next_poll(const ReadError& error) {
     status_.problem = error.what();
     schedule_.set(ScanState::blocked);
     watch_.expire();
@@ -209,7 +209,7 @@ class Follower::Impl {
   ScanSchedule schedule_;
   NextFileWatch watch_{options_};
   FileSwitcher switcher_{options_, streams_, finished_, watch_, schedule_};
-  Phase phase_ = Phase::following;
+  FollowStage stage_ = FollowStage::following;
   std::optional<HistorySample> history_;
   WallTime history_until_;
   int failed_scans_ = 0;

@@ -39,7 +39,7 @@ struct FollowStatus {
   bool readable = false;             // A file of the family is open, and the last poll had no error.
   bool exists = false;               // Some file of the family exists.
   bool has_live_file = false;        // Some file of the family is not an archive.
-  std::string problem;               // This names the path and the cause. An absent log is not a problem.
+  std::string problem;               // If not empty, this names the path and the cause. An absent log is no problem.
   std::int64_t lag_bytes = 0;        // These bytes are on disk and have not been read.
   std::optional<WallTime> modified;  // This is the mtime of the live file.
   std::vector<std::string> files;    // These files are being read.

@@ -51,7 +51,7 @@ class LogFile {
 
   // The result is short only at the end of the file. In gzip it is cheap to go forwards, or a little way back.
   std::string_view read(std::int64_t offset, std::span<char> buffer);
-  // Returns the first offset from `offset` on that is not in a hole.
+  // Returns the first offset from `offset` on that is not in a hole of a sparse file. NULs may still follow.
   std::int64_t skip_hole(std::int64_t offset) const;
   // Returns the encoding that the first bytes from `start` show, or UTF-8 if there are too few.
   Encoding encoding_at(std::int64_t start);

@@ -23,7 +23,7 @@ bool NextFileWatch::sees_change() const {
   // If the empty file is watched by its path, it needs no system call of its own.
   const bool is_empty_watched =
       empty_.file && std::ranges::count(paths_, std::optional(empty_.file->info()), &WatchedPath::info) > 0;
-  return finished_.has_changed() || (!is_empty_watched && empty_.has_changed()) ||
+  return just_finished_.has_changed() || (!is_empty_watched && empty_.has_changed()) ||
          std::ranges::any_of(paths_, has_changed);
 }
 
@@ -32,24 +32,25 @@ void NextFileWatch::hold_empty(std::shared_ptr<LogFile> file) {
 }
 
 void NextFileWatch::release(FileId id) {
-  if (finished_.is(id)) finished_ = {};
+  if (just_finished_.is(id)) just_finished_ = {};
   if (empty_.is(id)) empty_ = {};
 }
 
 void NextFileWatch::expire() {
   const auto age = [this](const HeldFile& held) { return options_.clock->steady() - held.since; };
-  if (finished_.file && (finished_.file->is_stale() || age(finished_) >= options_.linger)) finished_ = {};
+  if (just_finished_.file && (just_finished_.file->is_stale() || age(just_finished_) >= options_.linger))
+    just_finished_ = {};
   if (!empty_.file) return;
   if (empty_.file->is_stale() || (!empty_.file->info().is_linked && age(empty_) >= options_.idle_limit)) empty_ = {};
 }
 
 std::shared_ptr<LogFile> NextFileWatch::find(FileId id) const {
-  if (finished_.is(id)) return finished_.file;
+  if (just_finished_.is(id)) return just_finished_.file;
   return empty_.is(id) ? empty_.file : nullptr;
 }
 
 std::vector<std::shared_ptr<LogFile>> NextFileWatch::files() const {
-  std::vector files{finished_.file, empty_.file};
+  std::vector files{just_finished_.file, empty_.file};
   std::erase(files, nullptr);
   return files;
 }

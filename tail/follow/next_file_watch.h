@@ -24,9 +24,10 @@ class NextFileWatch {
 
   // Two files are held open, so that they can be read even if they lose their names. One has just been finished, and
   // may have been pushed aside by a second JVM. The other is new and still empty.
-  void hold_finished(std::shared_ptr<LogFile> file) { finished_ = {std::move(file), options_.clock->steady()}; }
+  void hold_finished(std::shared_ptr<LogFile> file) { just_finished_ = {std::move(file), options_.clock->steady()}; }
   void hold_empty(std::shared_ptr<LogFile> file);
   void release(FileId id);
+  // Closes the finished file after `linger`, and a deleted empty one after `idle_limit`.
   void expire();
 
   const LogFile* empty_file() const { return empty_.file.get(); }
@@ -49,7 +50,7 @@ class NextFileWatch {
   const FollowOptions& options_;
   std::vector<FileId> listed_ids_;
   std::vector<WatchedPath> paths_;
-  HeldFile finished_;
+  HeldFile just_finished_;
   HeldFile empty_;
 };
 
