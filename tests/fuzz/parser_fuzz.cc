@@ -1,7 +1,12 @@
-// Any text through one parser, and on into the totals and the exporters. The build names the parser.
+// Feeds any text to one parser, and its events to the totals and the exporters. `--parser=NAME` chooses the parser.
 #include <cstdint>
 #include <cstdlib>
+#include <iostream>
+#include <map>
+#include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/cursor.h"
@@ -9,10 +14,6 @@
 #include "exporters/prometheus/exposition.h"
 #include "metrics/fold.h"
 #include "parsers/log_parser.h"
-
-#ifndef FUZZED_PARSER
-#define FUZZED_PARSER LogParser
-#endif
 
 namespace gctail {
 namespace {
@@ -44,8 +45,9 @@ class CheckedSink final : public SinkFor<CheckedSink> {
   Fold fold_{totals_, flow_, reading_};
 };
 
+template <class Parser>
 void parse(std::string_view text) {
-  FUZZED_PARSER parser;
+  Parser parser;
   CheckedSink sink;
   Cursor lines(text);
   while (const auto line = lines.until('\n')) {
@@ -53,7 +55,7 @@ void parse(std::string_view text) {
     if (*line == "r") parser.cross(Seam::rotation, sink);
     if (*line == "g") parser.cross(Seam::gap, sink);
     if (*line == "f") parser.flush(sink);
-    // A buffer of its own, so that a read past the line's end is caught.
+    // Each line gets a buffer of its own, so that a read past the line's end is caught.
     const std::vector<char> copy(line->begin(), line->end());
     const std::string_view exact(copy.empty() ? "" : copy.data(), copy.size());
     parser.in_pause(exact);
@@ -63,10 +65,37 @@ void parse(std::string_view text) {
   sink.scrape();
 }
 
+using ParseFunction = void (*)(std::string_view);
+
+ParseFunction parser_named_by(std::span<char*> arguments) {
+  const std::map<std::string_view, ParseFunction> parsers = {
+      {"--parser=detection", parse<LogParser>},
+      {"--parser=unified", parse<unified::UnifiedParser>},
+      {"--parser=legacy", parse<legacy::LegacyParser>},
+      {"--parser=openj9", parse<openj9::OpenJ9Parser>},
+      {"--parser=ibm_j9", parse<ibm::J9Parser>},
+      {"--parser=ibm_text", parse<ibm::TextParser>},
+      {"--parser=jrockit", parse<jrockit::JRockitParser>},
+  };
+  for (const char* argument : arguments) {
+    if (parsers.contains(argument)) return parsers.at(argument);
+  }
+  std::cerr << "give --parser=NAME, with a format's name or `detection`\n";
+  std::exit(2);
+}
+
+ParseFunction chosen_parser = nullptr;
+
 }  // namespace
 }  // namespace gctail
 
+// libFuzzer passes over arguments that begin with two dashes.
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
+  gctail::chosen_parser = gctail::parser_named_by({*arguments, *arguments + *count});
+  return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  gctail::parse({reinterpret_cast<const char*>(data), size});
+  gctail::chosen_parser({reinterpret_cast<const char*>(data), size});
   return 0;
 }
