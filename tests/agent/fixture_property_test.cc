@@ -1,15 +1,16 @@
-// Properties that hold for every log under tests/fixtures, whatever its format.
+// These properties hold for every log under tests/fixtures, whatever its format.
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "agent/checkpoint/format.h"
 #include "agent/line_parser.h"
 #include "exporters/events/event_json.h"
+#include "support/fixtures.h"
 #include "tail/frame/framer.h"
-#include "tail/frame/whole_file.h"
 
 namespace gctail {
 namespace {
@@ -25,12 +26,6 @@ std::vector<std::string> fixture_logs() {
   std::ranges::sort(logs);
   return logs;
 }
-
-struct LineList final : tail::LineSink {
-  void on_line(std::string_view line) override { lines.emplace_back(line); }
-  void on_dropped_line(std::string_view head) override { ADD_FAILURE() << "dropped: " << head; }
-  std::vector<std::string> lines;
-};
 
 struct EventText final : tail::LineSink {
   void on_line(std::string_view line) override { on_lines({&line, 1}); }
@@ -48,21 +43,13 @@ struct EventText final : tail::LineSink {
 
 class EveryFixture : public testing::TestWithParam<std::string> {
  protected:
-  static std::vector<std::string> read_lines() {
-    auto file = std::get<tail::WholeFile>(tail::WholeFile::open(GCTAIL_FIXTURES "/" + GetParam(), kLineLimit));
-    LineList list;
-    while (file.read_some(list)) {
-    }
-    return list.lines;
-  }
-
   std::string uninterrupted() const {
     EventText events;
     for (const std::string& line : lines) events.on_line(line);
     return events.finish();
   }
 
-  std::vector<std::string> lines = read_lines();
+  std::vector<std::string> lines = test::read_lines(GCTAIL_FIXTURES "/" + GetParam());
 };
 
 TEST_P(EveryFixture, AnyCuttingIntoChunksGivesTheSameEvents) {
@@ -89,13 +76,19 @@ TEST_P(EveryFixture, AnyCuttingIntoChunksGivesTheSameEvents) {
   }
 }
 
-TEST_P(EveryFixture, ACheckpointBetweenLinesChangesNoEvent) {
-  // After every line of a short log; in a long one, a stride that falls on every kind of line in turn.
-  const std::size_t stride = lines.size() / 250 | 1;
+// This restore copies what fields() lists, in memory, which is cheap enough for every line.
+TEST_P(EveryFixture, ARestoreAfterEveryLineChangesNoEvent) { EXPECT_EQ(test::restore_fault({GetParam(), lines}), ""); }
+
+// A real checkpoint costs far more, so it follows the first few lines of each kind. Lines are of one kind if they
+// differ only in their digits and spaces.
+TEST_P(EveryFixture, ACheckpointAfterEachKindOfLineChangesNoEvent) {
+  constexpr int kLinesOfEachKind = 2;
+  std::map<std::string, int> seen;
   EventText events;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    events.on_line(lines[i]);
-    if (i % stride != 0) continue;
+  for (std::string line : lines) {
+    events.on_line(line);
+    std::erase_if(line, [](char byte) { return byte == ' ' || (byte >= '0' && byte <= '9'); });
+    if (++seen[line] > kLinesOfEachKind) continue;
     checkpoint::Encoder encoder;
     encoder.add(JvmRecord{.logs = {{.streams = {{.parser = events.parser}}}}});
     events.parser = checkpoint::decode(std::move(encoder).finish()).jvms.at(0).logs.at(0).streams.at(0).parser;

@@ -20,15 +20,6 @@ struct LineList final : tail::LineSink {
   std::vector<std::string> lines;
 };
 
-std::vector<std::string> read_lines(const std::string& path) {
-  auto opened = tail::WholeFile::open(path, kMaxLineBytes);
-  if (const auto* message = std::get_if<std::string>(&opened)) throw std::runtime_error(*message);
-  LineList sink;
-  while (std::get<tail::WholeFile>(opened).read_some(sink)) {
-  }
-  return sink.lines;
-}
-
 // "12K, 0.5 secs" becomes "00000000012K, 0,5 secs". Stamps keep their digits, and versions their dots.
 std::string in_unusual_form(std::string_view line) {
   std::string changed;
@@ -68,6 +59,15 @@ std::string fault_with(const Fixture& fixture, void (*after_each_line)(Reading&)
 }
 
 }  // namespace
+
+std::vector<std::string> read_lines(const std::string& path) {
+  auto opened = tail::WholeFile::open(path, kMaxLineBytes);
+  if (const auto* message = std::get_if<std::string>(&opened)) throw std::runtime_error(*message);
+  LineList sink;
+  while (std::get<tail::WholeFile>(opened).read_some(sink)) {
+  }
+  return sink.lines;
+}
 
 std::vector<Fixture> load_fixtures(std::string_view folder, std::string_view stem) {
   const std::filesystem::path root = std::filesystem::path(GCTAIL_FIXTURES) / folder;

@@ -81,7 +81,7 @@ Reading& Reading::feed(std::string_view log) {
 }
 
 Outcome Reading::feed_line(std::string_view line) {
-  // A copy of the exact size, so that the sanitizer sees a read past the end or a view that is kept.
+  // The copy has the exact size, so that the sanitizer sees a read past the end or a view that is kept.
   const std::vector<char> copy(line.begin(), line.end());
   const Outcome outcome = parser_.parse({copy.data(), copy.size()}, *recorder_);
   if (outcome == Outcome::unrecognised) unrecognised_.emplace_back(line);

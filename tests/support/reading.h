@@ -38,10 +38,10 @@ class Reading {
   const std::string& json() const { return json_; }
   const std::vector<Memory>& memories() const { return memories_; }
 
-  // All events, or those with one name.
+  // Returns all events, or those with one name.
   std::vector<std::string> events(std::string_view name = {}) const;
 
-  // Empty where the events are as `expected` says, and else a description of the difference.
+  // Describes how the events differ from `expected`, or returns an empty string if they do not.
   //
   // `expected` has a line for each event, in order, with some of its words; "!cause" says that there is no such field.
   // Events whose names it does not use are passed over, and the line "no cpu" says that there is none of that name.

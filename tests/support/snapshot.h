@@ -1,4 +1,4 @@
-// An archive that keeps exactly what fields() lists, to show that a parser lists all that matters.
+// Snapshot keeps exactly what fields() lists, so that a test can show that a parser lists all that matters.
 #pragma once
 
 #include <cstddef>
