@@ -28,7 +28,6 @@ void Fold::handle(const Pause& pause) {
 
 HeapFlow::Step Fold::take(const Memory& memory) {
   totals_.run.begun = true;
-#pragma GCC unroll 16
   for (std::size_t area = 0; area < kCount<Area>; ++area) {
     const Usage& usage = memory.areas.items[area];
     Usage& gauges = totals_.run.memory.items[area];
@@ -77,9 +76,7 @@ void Fold::handle(const Regions& regions) {
 void Fold::handle(const Tenuring& tenuring) {
   totals_.run.tenuring_threshold = tenuring.threshold;
   update(totals_.run.desired_survivor, tenuring.desired_survivor);
-  // Not unrolled, it becomes a string instruction, which is slow to start.
-#pragma GCC unroll 16
-  for (Bytes& bytes : totals_.run.bytes_by_age) bytes = 0;
+  totals_.run.bytes_by_age = {};
 }
 
 void Fold::handle(const Age& age) {
@@ -153,7 +150,7 @@ Moment Fold::observe(const Stamp& at, Nanos length) {
   return moment;
 }
 
-// A time with no zone can be hours out, so the file's own time is the better guide where there is one.
+// A time with no zone can be hours out, so the file's modification time is the better guide if it is known.
 Optional<Nanos> Fold::stated_time(const Stamp& at) const {
   return at.zone_unknown && reading_.written_by ? std::nullopt : at.time;
 }
@@ -168,8 +165,8 @@ void Fold::place_start(Optional<Nanos> time, Nanos uptime) {
   }
   if (!reading_.written_by) return;
 
-  // Each line gives a latest possible start, and the file's last line the true one. Steps under a second are jitter,
-  // which would read as a restart on a dashboard.
+  // The file's time minus a line's uptime is the latest that the JVM can have started, and is exact for the last line.
+  // Corrections of under a second are left out, because a dashboard would show them as restarts.
   const Nanos latest = *reading_.written_by - uptime;
   const Nanos step = identity.start_time ? saturating_add(*identity.start_time, -latest) : 0;
   if (identity.start_time && step < kSecond) return;

@@ -1,4 +1,4 @@
-// Folds the events of one stream of lines into a JVM's totals.
+// Adds the events of one stream of lines to a JVM's totals.
 #pragma once
 
 #include <cstdint>
@@ -10,18 +10,18 @@
 
 namespace gctail {
 
-// How the lines being read stand to the present.
+// Says how old the lines are, which decides whether they count and how they are dated.
 enum class Freshness : std::uint8_t {
-  history,  // there before the agent: sets identity and gauges, creates series at 0, counts nothing
-  backlog,  // counted, and dated by the log
-  live,     // counted, and dated by the agent's clock, which a JVM's wrong clock or zone cannot upset
+  history,  // They were there before the agent. They set gauges and create series at 0, and count nothing.
+  backlog,  // They count, and the log dates them.
+  live,     // They count, and the agent's clock dates them, because the JVM's clock or zone may be wrong.
 };
 
 // The default suits a whole file read once: everything counts, and everything lies in the sliding window.
 struct Reading {
   Freshness freshness = Freshness::live;
   Nanos now = 0;
-  Optional<Nanos> written_by;  // no line is younger: the file's modification time
+  Optional<Nanos> written_by;  // This is the file's modification time, so no line is younger.
 };
 
 class Fold final : public SinkFor<Fold> {
@@ -47,7 +47,7 @@ class Fold final : public SinkFor<Fold> {
   void handle(const Loss& loss);
   void handle(const Detail& /*detail*/) {}
 
-  // The same as handle(), and it gives what was derived.
+  // Does the same as handle(), and returns the allocation, promotion and live set that it worked out.
   HeapFlow::Step take(const Memory& memory);
   void count_lines(std::int64_t lines) { add(totals_.lines, lines); }
 
@@ -60,7 +60,7 @@ class Fold final : public SinkFor<Fold> {
   }
 
   void note_sign_of_pause() { totals_.run.signs_of_pauses = saturating_add(totals_.run.signs_of_pauses, 1); }
-  // Notes an event that ended `length` after its stamp, and says when that was.
+  // Notes an event that ended `length` after its stamp, and returns when that was.
   Moment observe(const Stamp& at, Nanos length = 0);
   Optional<Nanos> stated_time(const Stamp& at) const;
   void place_start(Optional<Nanos> time, Nanos uptime);

@@ -1,4 +1,4 @@
-// Counts of durations by bucket. The bounds are kept by the owner, once for several histograms.
+// Counts durations by bucket. Several histograms share their bounds, so the caller keeps those.
 #pragma once
 
 #include <cstdint>
@@ -9,17 +9,17 @@
 
 namespace gctail {
 
-using Bounds = std::span<const Nanos>;  // ascending, inclusive upper bounds
+using Bounds = std::span<const Nanos>;  // These are inclusive upper bounds, in ascending order.
 
 struct Histogram {
-  std::vector<std::int64_t> counts;  // not cumulative; one for each bound, then one for the rest
+  std::vector<std::int64_t> counts;  // Each bound has a count, which is not cumulative. The last is for the rest.
   Nanos sum = 0;
 
   void observe(Bounds bounds, Nanos duration);
   std::int64_t count() const;
 
-  // Moves each bucket into the smallest new one that is sure to hold it. Count, sum and the cumulative count at every
-  // bound that both sets have stay as they were, so no series falls.
+  // Moves each bucket into the smallest new one that is sure to hold it. No series falls: the count, the sum and the
+  // cumulative count at each bound that is in both sets stay as they were.
   void rebucket(Bounds from, Bounds to);
 
   template <class Archive>

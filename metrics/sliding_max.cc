@@ -12,8 +12,8 @@ void SlidingMax::add(Nanos time, Nanos value) {
   peaks_.push_back({time, value});
 }
 
-// The larger value stays for the time of both, so the error is never a pause reported too short. The largest of all
-// stays exact.
+// The merged peak has the larger value and the later time, so a pause is never reported too short. The first peak,
+// which is the largest, is never merged.
 void SlidingMax::merge_closest_pair() {
   const auto span_of = [&](std::size_t i) { return to_seconds(peaks_[i + 1].time) - to_seconds(peaks_[i - 1].time); };
   std::size_t closest = 1;

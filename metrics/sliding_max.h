@@ -1,4 +1,4 @@
-// The largest value of a recent window. Reading resets nothing, so every scraper sees the same worst pause.
+// Keeps the largest value of a recent window. Reading resets nothing, so every scraper sees the same worst pause.
 #pragma once
 
 #include "base/bounded.h"
@@ -9,9 +9,9 @@ namespace gctail {
 class SlidingMax {
  public:
   void add(Nanos time, Nanos value);
-  // The largest value added at `time` or later; 0 if none.
+  // Returns the largest value that was added at `time` or later, or 0 if there is none.
   Nanos since(Nanos time) const;
-  // Dates every value back, for when the estimate that placed them turns out late.
+  // Makes every value older. This is needed if their times came from an estimate that proves too late.
   void move_back(Nanos amount);
 
   template <class Archive>
@@ -33,7 +33,7 @@ class SlidingMax {
 
   void merge_closest_pair();
 
-  // Oldest and largest first: a value is dropped once a later one is as large.
+  // The oldest peak comes first and is the largest, because a value is dropped once a later one is as large.
   BoundedVector<Peak, 32> peaks_;
 };
 

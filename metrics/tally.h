@@ -1,4 +1,4 @@
-// Totals by key, for keys from the closed tables. One JVM uses few of them, so a list beats a map.
+// Keeps a total for each key, such as the time of each phase. One JVM uses few keys, so a list is faster than a map.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace gctail {
 template <class Key>
 class Tally {
  public:
-  struct Entry {
+  struct KeyTotal {
     Key key{};
     std::int64_t total = 0;
 
@@ -23,12 +23,12 @@ class Tally {
   };
 
   void add(Key key, std::int64_t amount) {
-    for (Entry& entry : entries_) {
+    for (KeyTotal& entry : entries_) {
       if (entry.key != key) continue;
       entry.total = saturating_add(entry.total, amount);
       return;
     }
-    append(key, amount);
+    entries_.push_back({key, amount});
   }
 
   auto begin() const { return entries_.begin(); }
@@ -40,16 +40,13 @@ class Tally {
     if constexpr (Archive::kLoads) {
       // Names that this release does not know all load as `other`, and a series must not appear twice.
       Tally merged;
-      for (const Entry& entry : entries_) merged.add(entry.key, entry.total);
+      for (const KeyTotal& entry : entries_) merged.add(entry.key, entry.total);
       *this = std::move(merged);
     }
   }
 
  private:
-  // Out of line, so that add() saves no registers.
-  [[gnu::noinline]] void append(Key key, std::int64_t amount) { entries_.push_back({key, amount}); }
-
-  std::vector<Entry> entries_;
+  std::vector<KeyTotal> entries_;
 };
 
 }  // namespace gctail

@@ -17,7 +17,7 @@ bool Totals::set_bounds(Bounds new_pause_bounds, Bounds new_stall_bounds) {
 
 void Totals::end_run(bool counts_as_restart) {
   if (run.begun && counts_as_restart) restarts = saturating_add(restarts, 1);
-  // Uptimes lose their meaning with the run.
+  // An uptime means nothing in the next run, so it becomes a wall time.
   for (Moment& moment : last_full_gc.items) moment = {.time = time_of(moment)};
   last_event = {.time = time_of(last_event)};
   run = {.identity = {.format = run.identity.format}};
@@ -29,7 +29,7 @@ Optional<Nanos> Totals::time_of(const Moment& moment) const {
 }
 
 bool Totals::can_see_pauses() const {
-  // More than the lines of one collection, which come before its pause.
+  // One collection gives fewer signs than this before the line of its pause.
   constexpr std::int64_t kEnoughSigns = 3;
   const bool must_have_paused =
       (run.identity.collector == Collector::zgc && run.has_cycled) || run.signs_of_pauses >= kEnoughSigns;

@@ -1,5 +1,5 @@
-// All that is exported about one JVM, as plain integers: the one copy of the truth, and what a checkpoint saves.
-// An empty optional is a figure that the log has not supplied.
+// Holds all that is exported about one JVM, as plain integers. Scrapes read these totals and checkpoints save them;
+// there is no second copy. An empty optional means that the log has not supplied the figure.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@ namespace gctail {
 
 using Total = Optional<std::int64_t>;
 
-// A point in time; or an uptime, which is placed by the run's start once that is known.
+// A moment is a wall time or an uptime. An uptime becomes a wall time once the start of the run is known.
 struct Moment {
   Optional<Nanos> time;
   Optional<Nanos> uptime;
@@ -29,14 +29,14 @@ struct Moment {
   }
 };
 
-// What a run's header says, which may have rotated away long ago.
+// This is what the log's header said about the JVM. The header itself may have been rotated away long ago.
 struct Identity {
   Format format = Format::unknown;
   Collector collector = Collector::unknown;
   BoundedString<48> version;
   Optional<Bytes> heap_max;
   Optional<Nanos> start_time;
-  bool start_estimated = false;  // from uptimes and the file's modification time
+  bool start_estimated = false;  // The start was worked out from uptimes and the file's modification time.
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -49,23 +49,23 @@ struct Identity {
   }
 };
 
-// The gauges of the current run. A restart clears them.
+// Holds the gauges of the JVM's current run. A restart of the JVM clears them.
 struct Run {
-  static constexpr std::size_t kMaxAge = 16;  // HotSpot keeps an object's age in four bits
+  static constexpr std::size_t kMaxAge = 16;  // HotSpot keeps an object's age in four bits.
 
   Identity identity;
   bool begun = false;
   bool has_paused = false;
-  bool logs_pauses = false;  // in lines of their own, not as safepoints
+  bool logs_pauses = false;  // Pauses have lines of their own, and are not taken from safepoints.
   bool has_cycled = false;
-  std::int64_t signs_of_pauses = 0;  // GC safepoints and region counts, which only a pause gives
+  std::int64_t signs_of_pauses = 0;  // Counts GC safepoints and region lines, which only a pause produces.
   EnumMap<Area, Usage> memory;
   Optional<Bytes> live;
   EnumMap<Area, Total> regions_before;
   EnumMap<Area, Total> regions_after;
   Total tenuring_threshold;
   Optional<Bytes> desired_survivor;
-  std::array<Bytes, kMaxAge> bytes_by_age{};  // from age 1
+  std::array<Bytes, kMaxAge> bytes_by_age{};  // The first is for age 1.
   bool logs_ages = false;
   Total workers_used;
   Total workers_available;
@@ -92,13 +92,14 @@ struct Run {
 };
 
 struct Totals {
-  // Sets the buckets, keeping what has been counted. True where that changed earlier ones.
+  // Sets the buckets and keeps what has been counted. Returns true if there were other buckets before.
   bool set_bounds(Bounds new_pause_bounds, Bounds new_stall_bounds);
-  // The run is over, and the next event belongs to another.
+  // Clears the gauges, because the next event belongs to another run of the JVM.
   void end_run(bool counts_as_restart);
 
   Optional<Nanos> time_of(const Moment& moment) const;
-  // False for ZGC under bare -Xlog:gc, or any collector under -Xlog:safepoint alone, where "no pauses" would be a lie.
+  // Returns false if the JVM must have paused and the log shows no pause, so that a count of 0 would be a lie. That is
+  // so for ZGC under bare -Xlog:gc, and for any collector under -Xlog:safepoint alone.
   bool can_see_pauses() const;
 
   Run run;

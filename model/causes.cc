@@ -1,4 +1,4 @@
-// Why a collection ran, grouped by the trigger that a full collection with this cause counts under.
+// Lists why collections run. The causes are grouped by the `trigger` label that a full collection gets from them.
 #include "model/term.h"
 
 namespace gctail {

@@ -1,4 +1,4 @@
-// What the JVM stopped its threads for, as safepoint lines name it.
+// Lists the operations that a JVM stops its threads for, as safepoint lines name them.
 #include "model/term.h"
 
 namespace gctail {

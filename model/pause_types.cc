@@ -1,4 +1,4 @@
-// Which stop of its kind a pause is.
+// Lists the types of pause. A type is finer than a kind: a pause of the kind `cycle` may have the type `remark`.
 #include "model/term.h"
 
 namespace gctail {

@@ -8,7 +8,7 @@
 namespace gctail {
 namespace {
 
-// Length and both ends tell the rows apart well enough, and cost the same for any text.
+// The length and both ends of the text tell the rows apart well enough, and cost the same for any text.
 std::uint64_t hash_of(std::string_view text) {
   constexpr std::uint64_t kMix = 0x9E3779B97F4A7C15;
   const Word head = first_word(text);
@@ -27,7 +27,7 @@ TermTable::TermTable(std::initializer_list<Group> groups) : terms_{{.name = "oth
     for (const TermRow& row : group.rows) {
       const auto id = find_name(row.name).value_or(static_cast<std::uint16_t>(terms_.size()));
       if (id == terms_.size()) terms_.push_back({row.name, group.term_class});
-      Slot& slot = slots_[slot_of(row.text)];
+      Spelling& slot = slots_[slot_of(row.text)];
       if (slot.text.empty()) slot = {row.text, id};
     }
   }
@@ -41,7 +41,7 @@ std::size_t TermTable::slot_of(std::string_view text) const {
 }
 
 std::optional<std::uint16_t> TermTable::find_name(std::string_view name) const {
-  const auto found = std::ranges::find(terms_, name, &Entry::name);
+  const auto found = std::ranges::find(terms_, name, &Meaning::name);
   if (found == terms_.end()) return std::nullopt;
   return static_cast<std::uint16_t>(found - terms_.begin());
 }

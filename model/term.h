@@ -1,8 +1,8 @@
-// The large closed sets: causes, phases, pause types and safepoint operations.
+// Turns the words that JVMs print for causes, phases, pause types and safepoint operations into stable names.
 //
-// Each is a table that maps the text a JVM prints to a stable name. Rows that share a name are spellings of one term.
-// Text in no row is the term `other`, so no log can grow a label set. A term's number lives only in memory; JSON,
-// labels and checkpoints hold its name, so rows may be added anywhere.
+// Each of the four has a table. For example, Cause::find("System.gc()") gives the term whose name is "system_gc". Rows
+// that share a name are spellings of one term. Text that is in no row becomes `other`, so no log can add label values.
+// JSON, labels and checkpoints hold a term's name and never its number, so rows may be added anywhere.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,7 @@ class TermTable {
   TermTable(std::initializer_list<Group> groups);
 
   std::optional<std::uint16_t> find_text(std::string_view text) const {
-    const Slot& slot = slots_[slot_of(text)];
+    const Spelling& slot = slots_[slot_of(text)];
     return slot.text.empty() ? std::nullopt : std::optional(slot.id);
   }
   std::optional<std::uint16_t> find_name(std::string_view name) const;
@@ -42,22 +42,22 @@ class TermTable {
   std::size_t size() const { return terms_.size(); }
 
  private:
-  struct Entry {
+  struct Meaning {
     std::string_view name;
     std::uint8_t term_class = 0;
   };
-  struct Slot {
+  struct Spelling {
     std::string_view text;
     std::uint16_t id = kOther;
   };
 
   std::size_t slot_of(std::string_view text) const;
 
-  std::vector<Entry> terms_;
-  std::vector<Slot> slots_;  // open addressing; a power of two, at most a quarter full
+  std::vector<Meaning> terms_;
+  std::vector<Spelling> slots_;  // This hash table has a power of two as its size, and is at most a quarter full.
 };
 
-// A value from one table. The default value is `other`.
+// A term is one value from one table. The default is `other`.
 template <const TermTable& (*Table)()>
 class Term {
  public:
@@ -94,7 +94,7 @@ using Operation = Term<operation_table>;
 // A full collection with no stated or no known cause counts as memory pressure: that is the safe side for an alert.
 Trigger trigger_of(std::optional<Cause> cause);
 
-// Whether a safepoint operation is the collector's own.
+// Returns true if the garbage collector asked for this safepoint operation.
 bool is_collection(Operation operation);
 
 }  // namespace gctail

@@ -1,6 +1,6 @@
-// The small closed sets. Their names appear in metric labels, JSON and checkpoints, so a name never changes.
+// Defines the small sets of words that appear in metric labels, JSON and checkpoints. A name must never change.
 //
-// An enum is given its names by an overload of names_of(), in the order of its values.
+// An overload of names_of() gives an enum its names, in the order of its values: name_of(PauseKind::full) is "full".
 #pragma once
 
 #include <array>
@@ -33,7 +33,7 @@ constexpr std::array<Enum, kCount<Enum>> values_of() {
   return values;
 }
 
-// One T for each value of an enum.
+// Holds one T for each value of an enum.
 template <class Enum, class T>
 struct EnumMap {
   std::array<T, kCount<Enum>> items{};
@@ -62,7 +62,7 @@ enum class Collector : std::uint8_t {
   shenandoah,
   epsilon,
   train,
-  j9,  // the policy is not known
+  j9,  // The policy is not known.
   j9_gencon,
   j9_balanced,
   j9_optthruput,
@@ -82,7 +82,7 @@ constexpr auto names_of(Collector /*tag*/) {
 enum class PauseKind : std::uint8_t { young, mixed, full, cycle };
 constexpr auto names_of(PauseKind /*tag*/) { return names("young", "mixed", "full", "cycle"); }
 
-// Why a full collection ran, in the terms that decide whether to alert.
+// A trigger says why a full collection ran, just precisely enough to decide whether to alert.
 enum class Trigger : std::uint8_t { pressure, explicit_call, metadata, tool };
 constexpr auto names_of(Trigger /*tag*/) { return names("pressure", "explicit", "metadata", "tool"); }
 

@@ -1,8 +1,7 @@
-// Follows a number that a log counts up, to notice a new run and files that are missing from a ring.
+// Follows a number that a log counts up. A fall shows a new run of the JVM, and a jump shows a missing rotated file.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "model/events.h"
 #include "parsers/format_parser.h"
@@ -14,7 +13,7 @@ class Numbering {
   bool known() const { return last_.has_value(); }
   bool falls_to(std::int64_t number) const { return last_ && number < *last_; }
 
-  // Reports one loss where a rotation came just before, and more than `slack` numbers were passed over. False then.
+  // Reports one loss and returns false if more than `slack` numbers were skipped just after a rotation.
   bool advance(std::int64_t number, EventSink& sink, std::int64_t slack = 0) {
     const bool lost = after_rotation_ && last_ && number - slack - 1 > *last_;
     if (lost) sink.on(Loss{.reason = LossReason::rotation_gap});
@@ -23,7 +22,7 @@ class Numbering {
     return !lost;
   }
 
-  // A gap has been reported already, however many rotations follow it.
+  // The loss at a gap has been reported already, so the last number is forgotten and no jump can report it again.
   void cross(Seam seam) {
     if (seam == Seam::gap) last_.reset();
     after_rotation_ = true;

@@ -3,7 +3,7 @@
 namespace gctail {
 namespace {
 
-// Goes to the value of the first such attribute that begins before `cursor` has only `left` bytes left.
+// Moves the cursor to the value of the attribute `name`. The search ends when only `left` bytes are left.
 [[gnu::always_inline]] inline bool seek_value(Cursor& cursor, std::string_view name, std::size_t left) {
   while (cursor.left() > left) {
     const auto lead = cursor.until('"');  // ` name=`
@@ -20,7 +20,7 @@ namespace {
 }  // namespace
 
 Cursor Tag::search(std::string_view name) const {
-  if (Cursor later = look_ahead(unread_); seek_value(later, name, 0)) return later;
+  if (Cursor later = unread_; seek_value(later, name, 0)) return later;
   if (Cursor earlier(rest_); seek_value(earlier, name, unread_.left())) return earlier;
   return Cursor(rest_.substr(rest_.size()));
 }

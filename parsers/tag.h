@@ -1,8 +1,8 @@
-// One XML tag at the start of a line, as IBM's and OpenJ9's collectors write them: one tag a line, no text content.
+// Reads one XML tag at the start of a line, such as `<gc-op id="19" timems="6.912">`. The collectors of IBM and OpenJ9
+// write one tag on each line, and no text between tags.
 //
-// A log is no document. Its root may never close, reading may begin anywhere, headers repeat and the application writes
-// in between, any of which ends an XML parser for good. So there is no nesting to track here and nothing to buffer, and
-// attributes are looked at only when asked for.
+// An XML parser would give up on these logs: the root may never close, reading may begin anywhere, headers repeat, and
+// the application writes in between. So Tag tracks no nesting and buffers nothing. It reads an attribute when asked.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@ namespace gctail {
 
 class Tag {
  public:
-  // The name is empty where the text, after its indentation, is no tag.
+  // The name is empty if the text, after its indentation, is not a tag.
   [[gnu::always_inline]] explicit Tag(std::string_view text) {
     Cursor cursor(text);
     cursor.skip_padding();
@@ -34,14 +34,14 @@ class Tag {
   bool blank() const { return blank_; }
   bool closing() const { return closing_; }
   bool has_attributes() const { return rest_.size() > 1 && rest_[0] == ' ' && rest_[1] != '/' && rest_[1] != '>'; }
-  // All that follows the name.
+  // Returns all that follows the name.
   std::string_view rest() const { return rest_; }
 
   // Each search goes on from the last attribute found, so asking in the log's order reads the line once.
   [[gnu::always_inline]] std::optional<std::string_view> attribute(std::string_view name) {
     Cursor cursor = value_of(name);
     const auto value = cursor.until('"');
-    if (value) catch_up(unread_, cursor);
+    if (value) unread_ = cursor;
     return value;
   }
   [[gnu::always_inline]] std::string_view text(std::string_view name) { return attribute(name).value_or(""); }
@@ -56,7 +56,7 @@ class Tag {
   [[gnu::always_inline]] Optional<Nanos> milliseconds(std::string_view name) {
     Cursor cursor = value_of(name);
     if (const auto [found, time] = match<"{ms.3}\"">(cursor); found) {
-      catch_up(unread_, cursor);
+      unread_ = cursor;
       return time;
     }
     const auto time = cursor.decimal(kMillisecond);
@@ -64,27 +64,27 @@ class Tag {
   }
 
  private:
-  // The rest of the line from the attribute's value on, or nothing.
+  // Returns a cursor at the attribute's value, or an empty one if there is no such attribute.
   [[gnu::always_inline]] Cursor value_of(std::string_view name) const {
-    Cursor next = look_ahead(unread_);
+    Cursor next = unread_;
     return next.eat(' ') && next.eat(name) && next.eat("=\"") ? next : search(name);
   }
   Cursor search(std::string_view name) const;
 
   bool end_value(Cursor cursor) {
     if (!cursor.eat('"')) return false;
-    catch_up(unread_, cursor);
+    unread_ = cursor;
     return true;
   }
 
   std::string_view name_;
   std::string_view rest_;
-  Cursor unread_{std::string_view{}};  // after the last attribute found
+  Cursor unread_{std::string_view{}};  // It stands after the last attribute that was found.
   bool blank_ = false;
   bool closing_ = false;
 };
 
-// The tag that ends a line which something else began: output with no line ending, or the footer of the file before.
+// Returns the line's last tag. It may follow application output with no line ending, or the previous file's footer.
 inline std::string_view trailing_tag(std::string_view line) {
   if (!line.ends_with('>')) return {};
   const std::size_t start = line.rfind('<');
@@ -97,7 +97,7 @@ struct ElementRow {
   Element element{};
 };
 
-// Element names to an enum, hashed at compile time. Any other name gives the enum's first value.
+// Maps element names to an enum, in a hash table that is built at compile time. Other names give its first value.
 template <class Element, std::size_t Rows>
 class ElementTable {
  public:

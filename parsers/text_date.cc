@@ -5,7 +5,7 @@
 namespace gctail {
 namespace {
 
-// 0 for no month.
+// Returns 0 if there is no month.
 int read_month(Cursor& cursor) {
   constexpr std::string_view kMonths[] = {"Jan ", "Feb ", "Mar ", "Apr ", "May ", "Jun ",
                                           "Jul ", "Aug ", "Sep ", "Oct ", "Nov ", "Dec "};
@@ -15,7 +15,7 @@ int read_month(Cursor& cursor) {
   return 0;
 }
 
-// -1 for no number.
+// Returns -1 if there is no number.
 int read_field(Cursor& cursor) {
   cursor.eat(':');
   cursor.skip_spaces();

@@ -1,4 +1,4 @@
-// A JVM's version becomes a label, so only what a version is made of is taken from the log.
+// A JVM's version becomes a label, so only the characters that belong in a version are taken from the log.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 
 namespace gctail {
 
-// The letters, digits and ._+- that `text` begins with, up to 64 of them.
+// Returns the letters, digits and ._+- that `text` begins with, up to 64 of them.
 inline std::string_view leading_version(std::string_view text) {
   const auto fits = [](char byte) {
     const char lower = static_cast<char>(byte | 0x20);

@@ -1,1 +1,1 @@
-target_sources(gctail_parsers PRIVATE i5os.cc j9_parser.cc sovereign.cc text_parser.cc)
+target_sources(gctail_parsers PRIVATE i5os.cc j9_parser.cc sovereign.cc)

@@ -1,4 +1,4 @@
-// The classic JVM of i5/OS.
+// Parses the log of the classic JVM of i5/OS.
 //
 //   GC 3: starting collection, threshold allocation reached.
 //   GC 3: current heap(KB) 204800; current threshold(KB) 65536.
@@ -42,7 +42,7 @@ class I5os {
 
   Numbering ids_;
   bool identified_ = false;
-  // By the parity of the id: a collection may be announced while the one before it still runs.
+  // Even and odd ids have a cause each, because a collection may be announced while the previous one still runs.
   std::array<std::optional<Cause>, 2> causes_;
   Optional<Bytes> heap_size_;
 };

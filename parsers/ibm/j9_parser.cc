@@ -6,7 +6,7 @@
 
 namespace gctail::ibm {
 
-enum class J9Parser::Element : std::uint8_t {
+enum class J9Element : std::uint8_t {
   unknown,
   unused,
   verbosegc,
@@ -36,10 +36,10 @@ enum class J9Parser::Element : std::uint8_t {
 
 namespace {
 
-using enum J9Parser::Element;
+using enum J9Element;
 using openj9::Side;
 
-constexpr ElementRow<J9Parser::Element> kRows[] = {
+constexpr ElementRow<J9Element> kRows[] = {
     {"verbosegc", verbosegc},
     {"initialized", initialized},
     {"attribute", attribute},
@@ -65,7 +65,7 @@ constexpr ElementRow<J9Parser::Element> kRows[] = {
     {"heap", heap},
     {"details", details},
     {"duration", duration},
-    // Of no use. A vmarg is the command line, which can hold secrets.
+    // These are of no use. A vmarg is the command line, which can hold secrets.
     {"?xml", unused},
     {"system", unused},
     {"vmargs", unused},
@@ -110,7 +110,7 @@ Outcome read_cleared_references(Tag& tag, const Stamp& at, EventSink& sink) {
   return Outcome::parsed;
 }
 
-openj9::Metronome::Summary summary_in(Tag& tag) {
+openj9::Metronome::MinMeanMax times_in(Tag& tag) {
   return {tag.milliseconds("minms"), tag.milliseconds("meanms"), tag.milliseconds("maxms")};
 }
 
@@ -133,11 +133,11 @@ Outcome J9Parser::parse(std::string_view line, EventSink& sink) {
   Tag tag(line);
   if (tag.blank()) return Outcome::ignored;
   if (kElements.find(tag.name()) == unknown && claims(trailing_tag(line))) tag = Tag(trailing_tag(line));
-  const Element element = kElements.find(tag.name());
+  const J9Element element = kElements.find(tag.name());
   if (element == unknown) return Outcome::foreign;
   if (element == unused) return Outcome::ignored;
   if (tag.closing()) return close(element, sink);
-  // Only this dialect's header has no attributes.
+  // Of the elements that are read, only <initialized> has no attributes.
   if (tag.has_attributes() == (element == initialized)) return Outcome::foreign;
   return open(element, tag, sink);
 }
@@ -147,7 +147,7 @@ void J9Parser::cross(Seam seam, EventSink& /*sink*/) {
   if (seam == Seam::gap) drop_open_stanzas();
 }
 
-Outcome J9Parser::open(Element element, Tag& tag, EventSink& sink) {
+Outcome J9Parser::open(J9Element element, Tag& tag, EventSink& sink) {
   switch (element) {
     case verbosegc:
       if (!is_root(tag)) return Outcome::foreign;
@@ -193,10 +193,10 @@ Outcome J9Parser::open(Element element, Tag& tag, EventSink& sink) {
   return Outcome::parsed;
 }
 
-Outcome J9Parser::close(Element element, EventSink& sink) {
+Outcome J9Parser::close(J9Element element, EventSink& sink) {
   if (element == initialized) header_.open_attributes(false);
   if (element == gc) {
-    total_.reset();  // that was the inner time
+    total_.reset();  // That was the time of the collection, not of the stop.
     note_spaces(Side::after);
     collection_.close(sink);
     metronome_.end_synchronous(header_.heap_max(), at_, sink);
@@ -310,7 +310,7 @@ void J9Parser::note_spaces(Side side) {
   stop_.note_heap(*whole);
 }
 
-Outcome J9Parser::read_trouble(Element element, Tag& tag, EventSink& sink) {
+Outcome J9Parser::read_trouble(J9Element element, Tag& tag, EventSink& sink) {
   const std::string_view text = tag.text(element == failed ? "type" : "details");
   const bool aborted = text.starts_with("aborted collection");
   if (aborted) collection_.abort();
@@ -326,11 +326,11 @@ Outcome J9Parser::read_trouble(Element element, Tag& tag, EventSink& sink) {
   return Outcome::parsed;
 }
 
-Outcome J9Parser::read_metronome(Element element, Tag& tag, EventSink& sink) {
+Outcome J9Parser::read_metronome(J9Element element, Tag& tag, EventSink& sink) {
   switch (element) {
     case summary: quanta_ = tag.integer("quantumcount"); break;
-    case quantum: return metronome_.read_quanta(std::exchange(quanta_, {}), summary_in(tag), at_, sink);
-    case exclusiveaccess: return metronome_.read_access(summary_in(tag), at_, sink);
+    case quantum: return metronome_.read_quanta(std::exchange(quanta_, {}), times_in(tag), at_, sink);
+    case exclusiveaccess: return metronome_.read_access(times_in(tag), at_, sink);
     case details: metronome_.explain_synchronous(tag.text("reason"), std::nullopt); break;
     case duration: metronome_.begin_synchronous(tag.milliseconds("timems")); break;
     default:

@@ -1,4 +1,4 @@
-// The verbose GC XML of IBM's J9 for Java 5 and 6, which later releases write under -Xgc:verboseFormat=deprecated.
+// Parses the verbose GC XML of IBM's J9 for Java 5 and 6. Later releases write it under -Xgc:verboseFormat=deprecated.
 //
 //   <af type="nursery" id="7" timestamp="Mar 01 10:15:02 2026" intervalms="812.406">
 //     <time exclusiveaccessms="0.052" />
@@ -10,12 +10,11 @@
 //     <time totalms="7.480" />
 //   </af>
 //
-// A pause is an `af`, a `sys` or a `con` collection, with the outer of its total times. The JVM writes a stanza after
-// the pause, so none shows while it runs.
+// A pause is an `af`, a `sys` or a `con` collection, and lasts for the outer of its two total times. The JVM writes
+// the whole stanza after the pause, so the log never shows a pause in progress.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "parsers/format_parser.h"
@@ -29,12 +28,12 @@
 
 namespace gctail::ibm {
 
+enum class J9Element : std::uint8_t;
+
 class J9Parser {
  public:
   static constexpr Format kFormat = Format::ibm_j9;
   static constexpr bool kStartsLate = true;
-
-  enum class Element : std::uint8_t;
 
   static bool claims(std::string_view line);
   Outcome parse(std::string_view line, EventSink& sink);
@@ -59,7 +58,7 @@ class J9Parser {
   }
 
  private:
-  // The last reading of a space.
+  // Holds the last reading of the nursery or of the tenured space.
   struct Space {
     Optional<Bytes> free;
     Optional<Bytes> total;
@@ -71,8 +70,8 @@ class J9Parser {
     }
   };
 
-  Outcome open(Element element, Tag& tag, EventSink& sink);
-  Outcome close(Element element, EventSink& sink);
+  Outcome open(J9Element element, Tag& tag, EventSink& sink);
+  Outcome close(J9Element element, EventSink& sink);
   void start_run(EventSink& sink);
   void drop_open_stanzas();
   void start_stop(Tag& tag);
@@ -80,12 +79,12 @@ class J9Parser {
   Outcome start_collection(Tag& tag, EventSink& sink);
   Outcome read_space(Space& space, Tag& tag, EventSink& sink);
   void note_spaces(openj9::Side side);
-  Outcome read_trouble(Element element, Tag& tag, EventSink& sink);
-  Outcome read_metronome(Element element, Tag& tag, EventSink& sink);
+  Outcome read_trouble(J9Element element, Tag& tag, EventSink& sink);
+  Outcome read_metronome(J9Element element, Tag& tag, EventSink& sink);
 
   openj9::Header header_;
   Numbering ids_;
-  bool just_started_ = false;  // the run has shown itself before its first collection
+  bool just_started_ = false;  // The run's start was seen before its first collection.
   Stamp at_{.zone_unknown = true};
   openj9::Stop stop_;
   Optional<Nanos> total_;

@@ -8,23 +8,23 @@
 namespace gctail::ibm {
 namespace {
 
-enum class Subject : std::uint8_t { none, allocation_failure, concurrent, collection };
+enum class LineOwner : std::uint8_t { none, allocation_failure, concurrent, collection };
 
-struct Prefix {
-  Subject subject = Subject::none;
+struct SovereignPrefix {
+  LineOwner owner = LineOwner::none;
   Optional<std::int64_t> id;
 };
 
 // "<AF[4]: ", "<CON[2]: ", "<GC(6): ", or the same with no number.
-Prefix read_prefix(Cursor& cursor) {
+SovereignPrefix read_prefix(Cursor& cursor) {
   cursor.skip_spaces();
-  Prefix prefix;
+  SovereignPrefix prefix;
   if (cursor.eat("<GC")) {
-    prefix.subject = Subject::collection;
+    prefix.owner = LineOwner::collection;
   } else if (cursor.eat("<AF")) {
-    prefix.subject = Subject::allocation_failure;
+    prefix.owner = LineOwner::allocation_failure;
   } else if (cursor.eat("<CON")) {
-    prefix.subject = Subject::concurrent;
+    prefix.owner = LineOwner::concurrent;
   } else {
     return {};
   }
@@ -32,7 +32,7 @@ Prefix read_prefix(Cursor& cursor) {
     prefix.id = cursor.integer();
     if (!prefix.id || !(cursor.eat(')') || cursor.eat(']'))) return {};
   }
-  return cursor.eat(": ") ? prefix : Prefix{};
+  return cursor.eat(": ") ? prefix : SovereignPrefix{};
 }
 
 bool opens_block(const Cursor& cursor) {
@@ -92,9 +92,9 @@ Outcome read_sovereign_references(Cursor cursor, const Stamp& at, EventSink& sin
 
 bool Sovereign::claims(std::string_view line) {
   Cursor cursor(line);
-  const Prefix prefix = read_prefix(cursor);
-  if (prefix.subject == Subject::none) return false;
-  if (prefix.subject != Subject::collection) {
+  const SovereignPrefix prefix = read_prefix(cursor);
+  if (prefix.owner == LineOwner::none) return false;
+  if (prefix.owner != LineOwner::collection) {
     return opens_block(cursor) || is_inside_block(cursor) || (cursor.eat("completed in ") && cursor.duration());
   }
   cursor.eat("GC cycle started ");
@@ -104,12 +104,12 @@ bool Sovereign::claims(std::string_view line) {
 
 Outcome Sovereign::parse(std::string_view line, EventSink& sink) {
   Cursor cursor(line);
-  const Prefix prefix = read_prefix(cursor);
-  if (prefix.subject == Subject::none) {
+  const SovereignPrefix prefix = read_prefix(cursor);
+  if (prefix.owner == LineOwner::none) {
     return line.starts_with("<  Stop-the-allocations") ? Outcome::ignored : Outcome::foreign;
   }
-  if (prefix.subject == Subject::collection) return read_collection(prefix.id, cursor, sink);
-  return read_block(prefix.subject == Subject::concurrent, cursor, sink);
+  if (prefix.owner == LineOwner::collection) return read_collection(prefix.id, cursor, sink);
+  return read_block(prefix.owner == LineOwner::concurrent, cursor, sink);
 }
 
 void Sovereign::flush(EventSink& sink) {
@@ -167,7 +167,7 @@ Outcome Sovereign::read_collection(Optional<std::int64_t> id, Cursor cursor, Eve
   const auto time = read_text_date(cursor.rest());
   if (!starts && !time) return Outcome::foreign;
   flush(sink);
-  if (std::exchange(collecting_, true)) {  // the JVM died in the last collection
+  if (std::exchange(collecting_, true)) {  // The JVM died in the last collection.
     in_block_ = false;
     pause_ = {};
   }

@@ -1,4 +1,4 @@
-// IBM's JVM for Java 1.2 to 1.4, which has one space and collects all of it each time.
+// Parses the log of IBM's "sovereign" JVM for Java 1.2 to 1.4, which has one space and collects all of it each time.
 //
 //   <AF[4]: Allocation Failure. need 4112 bytes, 2210 ms since last AF>
 //     <GC(6): GC cycle started Sun Mar  1 10:15:02 2026
@@ -6,8 +6,7 @@
 //     <GC(6): mark: 71 ms, sweep: 17 ms, compact: 0 ms>
 //   <AF[4]: completed in 93 ms>
 //
-// A pause is an AF or a CON block, with the block's time. A collection outside a block was requested by the
-// application.
+// Each AF or CON block is one pause. A collection outside a block is one that the application asked for.
 #pragma once
 
 #include <cstdint>
@@ -50,7 +49,7 @@ class Sovereign {
   bool in_block_ = false;
   bool collecting_ = false;
   Pause pause_;
-  // A collection seen outside a block waits for the next line, which may end a block that began before the log did.
+  // A collection outside a block is held back, because the next line may end a block that began before the log did.
   bool held_ = false;
 };
 

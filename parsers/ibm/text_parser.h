@@ -1,5 +1,4 @@
-// The text logs of IBM's JVMs before J9: the sovereign JVM of 1.2 to 1.4 (sovereign.h) and i5/OS's classic one
-// (i5os.h).
+// Passes each line to one of the two parsers for the text logs of IBM's JVMs before J9.
 #pragma once
 
 #include <string_view>
@@ -15,10 +14,16 @@ class TextParser {
   static constexpr Format kFormat = Format::ibm_text;
   static constexpr bool kStartsLate = true;
 
-  static bool claims(std::string_view line);
-  Outcome parse(std::string_view line, EventSink& sink);
+  static bool claims(std::string_view line) { return Sovereign::claims(line) || I5os::claims(line); }
+  Outcome parse(std::string_view line, EventSink& sink) {
+    if (line.empty()) return Outcome::ignored;
+    return line.starts_with("GC") ? i5os_.parse(line, sink) : sovereign_.parse(line, sink);
+  }
   void flush(EventSink& sink) { sovereign_.flush(sink); }
-  void cross(Seam seam, EventSink& sink);
+  void cross(Seam seam, EventSink& sink) {
+    sovereign_.cross(seam, sink);
+    i5os_.cross(seam);
+  }
   bool in_pause(std::string_view /*unfinished_line*/) const { return sovereign_.in_pause() || i5os_.in_pause(); }
 
   template <class Archive>

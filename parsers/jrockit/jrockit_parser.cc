@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kOldStop = "old collection phase ";
 constexpr std::string_view kYoungStop = "nursery collection pause time: ";
 
-// Collections that overlap may be written out of order. An uptime that falls by more than this is a new run's.
+// Collections that overlap may be written out of order. If the uptime falls by more than this, a new run began.
 constexpr Nanos kUptimeSlack = kSecond;
 
 constexpr std::string_view kNoise[] = {
@@ -53,14 +53,14 @@ bool is_phase(const Cursor& cursor) { return cursor.sees("[pau]") || cursor.sees
 
 bool JRockitParser::claims(std::string_view line) {
   Cursor cursor(line);
-  const Prefix prefix = read_prefix(cursor);
+  const MessagePrefix prefix = read_prefix(cursor);
   if (prefix.module == Module::memory) return starts_run(cursor) || read_summary(cursor);
   return prefix.module == Module::gcpause && (is_phase(cursor) || cursor.sees(kOldStop) || cursor.sees(kYoungStop));
 }
 
 Outcome JRockitParser::parse(std::string_view line, EventSink& sink) {
   Cursor cursor(line);
-  const Prefix prefix = read_prefix(cursor);
+  const MessagePrefix prefix = read_prefix(cursor);
   if (prefix.module == Module::other) return Outcome::foreign;
   if (prefix.debug) return Outcome::ignored;
   const Outcome outcome =
@@ -79,13 +79,13 @@ void JRockitParser::cross(Seam seam, EventSink& sink) {
   stops_ = {};
 }
 
-Outcome JRockitParser::read_memory(const Prefix& prefix, Cursor cursor, EventSink& sink) {
+Outcome JRockitParser::read_memory(const MessagePrefix& prefix, Cursor cursor, EventSink& sink) {
   if (is_digit(cursor.peek())) {
     const auto summary = read_summary(cursor);
     if (!summary) return Outcome::unrecognised;
     emit_collection(prefix, *summary, sink);
   } else if (starts_run(cursor)) {
-    stops_[Generation::old].release(sink);  // the last run ended within a collection
+    stops_[Generation::old].release(sink);  // The last run may have ended within a collection.
     stops_ = {};
     has_summaries_ = true;
     start_run(prefix.stamp(), sink);
@@ -101,7 +101,7 @@ Outcome JRockitParser::read_memory(const Prefix& prefix, Cursor cursor, EventSin
   return Outcome::parsed;
 }
 
-Outcome JRockitParser::read_gcpause(const Prefix& prefix, Cursor cursor, EventSink& sink) {
+Outcome JRockitParser::read_gcpause(const MessagePrefix& prefix, Cursor cursor, EventSink& sink) {
   if (is_phase(cursor)) return read_phase(prefix, cursor, sink);
   if (cursor.eat(kOldStop)) return read_old_stop(prefix, cursor, sink);
   if (!cursor.eat(kYoungStop)) return Outcome::foreign;
@@ -112,7 +112,7 @@ Outcome JRockitParser::read_gcpause(const Prefix& prefix, Cursor cursor, EventSi
 }
 
 // "4-0 pause time: 19.250000 ms, (start time: 14.390 s)". Phase 1 begins a collection and phase 0 ends it.
-Outcome JRockitParser::read_old_stop(const Prefix& prefix, Cursor cursor, EventSink& sink) {
+Outcome JRockitParser::read_old_stop(const MessagePrefix& prefix, Cursor cursor, EventSink& sink) {
   const std::string_view phases = cursor.until(' ').value_or("");
   const auto duration = cursor.eat("pause time: ") ? cursor.duration() : std::nullopt;
   if (!duration) return Outcome::unrecognised;
@@ -130,7 +130,7 @@ Outcome JRockitParser::read_old_stop(const Prefix& prefix, Cursor cursor, EventS
 }
 
 // "[pau]     2.250 ms (14.100000-14.102000)  OC:Initial"
-Outcome JRockitParser::read_phase(const Prefix& prefix, Cursor cursor, EventSink& sink) {
+Outcome JRockitParser::read_phase(const MessagePrefix& prefix, Cursor cursor, EventSink& sink) {
   const bool is_stop = cursor.sees("[pau]");
   const bool is_whole = cursor.sees("[---]");
   cursor.skip_past("]");
@@ -159,7 +159,7 @@ Outcome JRockitParser::read_phase(const Prefix& prefix, Cursor cursor, EventSink
   return Outcome::parsed;
 }
 
-void JRockitParser::emit_collection(const Prefix& prefix, const Summary& summary, EventSink& sink) {
+void JRockitParser::emit_collection(const MessagePrefix& prefix, const SummaryLine& summary, EventSink& sink) {
   const Stamp at = prefix.stamp(summary.end);
   const bool young = summary.generation == Generation::young;
   if (summary.end + kUptimeSlack < uptime_) start_run(at, sink);
@@ -186,7 +186,7 @@ void JRockitParser::emit_collection(const Prefix& prefix, const Summary& summary
                      .adds_to_total = true});
 }
 
-// Its summary says the same and more, and may come first.
+// If the log has summaries, this line is passed over: the summary says more, and may come first.
 void JRockitParser::list_young(const Stamp& at, Nanos duration, EventSink& sink) {
   if (has_summaries_) return;
   identify(at, sink);

@@ -1,5 +1,5 @@
-// The stops that gcpause has listed for the current collection, until its summary confirms them. Pauses come from the
-// list or from the summary's total, never from both.
+// Holds the stops that gcpause has listed for the current collection, until its summary line confirms them. Pauses
+// come from the list or from the summary's total, never from both.
 #pragma once
 
 #include "base/bounded.h"
@@ -15,7 +15,7 @@ class ListedStops {
   void release(EventSink& sink);
   // Ends a collection whose summary never came. Stops that were waiting for it are one lost event.
   void abandon(EventSink& sink);
-  // Emits the stops if they add up to `total`, and else what no stop has covered of it. `start` is the collection's.
+  // Emits the stops if they add up to `total`, or else the part of `total` not yet emitted. It began at uptime `start`.
   void settle(Pause total, Nanos start, EventSink& sink);
 
   template <class Archive>
@@ -25,7 +25,7 @@ class ListedStops {
   }
 
  private:
-  BoundedVector<Pause, 4> held_;  // no collection is known to have more; the earliest make room
+  BoundedVector<Pause, 4> held_;  // No known collection has more. If one does, the earlier ones are emitted.
   Nanos released_ = 0;
 };
 

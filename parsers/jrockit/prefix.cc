@@ -11,20 +11,20 @@ constexpr std::size_t kEpochMillisLength = 13;
 
 }  // namespace
 
-Stamp Prefix::stamp(Optional<Nanos> uptime) const {
+Stamp MessagePrefix::stamp(Optional<Nanos> uptime) const {
   const auto time = epoch_time ? epoch_time : read_text_date(date);
   return {.time = time, .uptime = uptime, .gc_id = number, .zone_unknown = time && !epoch_time};
 }
 
-Prefix read_prefix(Cursor& cursor) {
-  Prefix prefix;
+MessagePrefix read_prefix(Cursor& cursor) {
+  MessagePrefix prefix;
   for (int count = 0; count < kMaxBrackets && cursor.eat('['); ++count) {
     const std::string_view text = cursor.until(']').value_or("");
     if (text == "memory ") prefix.module = Module::memory;
     if (text == "gcpause") prefix.module = Module::gcpause;
     prefix.debug |= text == "DEBUG" || text == "TRACE";
     if (text.size() == kDateLength) prefix.date = text;
-    // Up to the year 2096, so that nanoseconds fit.
+    // Only times up to the year 2096 are taken, so that they fit in nanoseconds.
     if (text.size() == kEpochMillisLength && text.front() < '4') {
       if (const auto millis = Cursor(text).integer()) prefix.epoch_time = *millis * kMillisecond;
     }

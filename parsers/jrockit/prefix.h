@@ -1,5 +1,4 @@
-// The brackets before a JRockit message. Which there are, and their order, depend on the release and on
-// -Xverbosedecorations:
+// Reads the brackets before a JRockit message. They and their order depend on the release and on -Xverbosedecorations:
 //
 //   [memory ]
 //   [Sun Mar  1 10:15:02 2026][04711][memory ]
@@ -17,18 +16,18 @@ namespace gctail::jrockit {
 
 enum class Module : std::uint8_t { other, memory, gcpause };
 
-struct Prefix {
+struct MessagePrefix {
   Module module = Module::other;
   bool debug = false;
   std::string_view date;
   Optional<Nanos> epoch_time;
-  std::optional<Generation> generation;  // with `number`, from R28
+  std::optional<Generation> generation;  // R28 writes this and `number`, as in [OC#3].
   Optional<std::int64_t> number;
 
   Stamp stamp(Optional<Nanos> uptime = {}) const;
 };
 
 // Leaves the cursor at the message's first word.
-Prefix read_prefix(Cursor& cursor);
+MessagePrefix read_prefix(Cursor& cursor);
 
 }  // namespace gctail::jrockit

@@ -12,13 +12,12 @@ std::optional<Generation> read_generation(Cursor& cursor) {
   return std::nullopt;
 }
 
-// Releases before R27 word both kinds of old collection alike. Uptimes are rounded, and cover a little more than the
-// stop.
+// Before R27, only the times show whether an old collection was one stop. Its uptimes are rounded and a little wider.
 bool fills(Nanos paused, Nanos elapsed) { return elapsed <= paused + paused / 10 + 2 * kMillisecond; }
 
 }  // namespace
 
-std::optional<Summary> read_summary(Cursor cursor) {
+std::optional<SummaryLine> read_summary(Cursor cursor) {
   const auto start = cursor.decimal(kSecond);
   const auto end = cursor.eat('-') ? cursor.decimal(kSecond) : std::nullopt;
   if (!start || !cursor.eat(": ")) return std::nullopt;
@@ -32,7 +31,7 @@ std::optional<Summary> read_summary(Cursor cursor) {
   if (!paused) return std::nullopt;
   const auto longest = cursor.eat(", longest pause ") ? cursor.duration() : std::nullopt;
 
-  Summary summary{*generation, *start, end.value_or(*start + *paused), {before, after, committed}, *paused};
+  SummaryLine summary{*generation, *start, end.value_or(*start + *paused), {before, after, committed}, *paused};
   if (summary.end < summary.start) return std::nullopt;
   if (generation == Generation::old) {
     summary.one_stop = longest ? longest == paused : !is_sum && fills(*paused, summary.end - summary.start);

@@ -1,4 +1,4 @@
-// The line that sums up one JRockit collection:
+// Reads the line that sums up one JRockit collection:
 //
 //   12.402: Nursery GC 49152K->20480K (65536K), 8.125 ms
 //   14.100-14.410: GC 61440K->16384K (65536K), sum of pauses 21.500 ms
@@ -12,15 +12,15 @@
 
 namespace gctail::jrockit {
 
-struct Summary {
+struct SummaryLine {
   Generation generation = Generation::old;
-  Nanos start = 0;  // uptimes
+  Nanos start = 0;  // The start and the end are uptimes.
   Nanos end = 0;
   Usage heap;
   Nanos paused = 0;
-  bool one_stop = true;  // else the application ran in between
+  bool one_stop = true;  // If false, the application ran during the collection.
 };
 
-std::optional<Summary> read_summary(Cursor cursor);
+std::optional<SummaryLine> read_summary(Cursor cursor);
 
 }  // namespace gctail::jrockit

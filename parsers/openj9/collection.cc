@@ -27,7 +27,7 @@ void Collection::open(const Stamp& at, Scope scope) {
   open_ = true;
   failed_ = false;
   memory_ = {.at = at, .scope = scope};
-  // A scavenge that promotes nothing leaves the line out.
+  // A scavenge that promotes nothing writes no line about promotion.
   if (scope == Scope::young) memory_.promoted = 0;
 }
 

@@ -1,4 +1,4 @@
-// The memory figures of one collection, gathered into one event. A concurrent scavenge spreads them over two stops.
+// Gathers the memory figures of one collection into one event. A concurrent scavenge spreads them over two stops.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +8,11 @@
 
 namespace gctail::openj9 {
 
-// Which figure a reading of the heap is.
+// Says whether a reading of the heap was taken before or after the collection.
 enum class Side : std::uint8_t { neither, before, after };
 constexpr auto names_of(Side /*tag*/) { return names("neither", "before", "after"); }
 
-// Empty where the figures are missing or impossible.
+// Returns nothing if the figures are missing or impossible.
 std::optional<Usage> usage_of(Side side, Optional<Bytes> free, Optional<Bytes> total);
 
 class Collection {
@@ -21,13 +21,13 @@ class Collection {
   bool is(Optional<std::int64_t> id) const { return open_ && memory_.at.gc_id == id; }
 
   void open(const Stamp& at, Scope scope);
-  // The first `before` and the last `after` stand.
+  // Keeps the first `before` and the last `after` of each area.
   void note(Area area, const Usage& usage);
   void add_allocated(Bytes bytes);
   void add_promoted(Bytes bytes);
-  // True the first time only.
+  // Marks the collection as failed. Returns true only the first time, so that it counts once.
   bool fail();
-  // The collection was backed out: it freed and promoted nothing.
+  // Notes that the JVM undid the collection, so it freed and promoted nothing.
   void abort();
   void close(EventSink& sink);
 

@@ -8,7 +8,7 @@ namespace {
 Phase cycle_phase() { return Phase::find_or_other("concurrent cycle"); }
 Phase mark_phase() { return Phase::find_or_other("concurrent mark"); }
 
-// Local time can step back.
+// Returns nothing if the time falls, as local time can.
 Optional<Nanos> elapsed(Optional<Nanos> from, Optional<Nanos> to) {
   if (!from || !to || *from < 0 || *to < *from) return std::nullopt;
   return std::min(*to - *from, kMaxQuantity);
@@ -54,7 +54,7 @@ void ConcurrentWork::open_report(std::string_view type) {
 
 void ConcurrentWork::report_duration(Nanos duration, const Stamp& at, EventSink& sink) {
   if (!report_) return;
-  // What runs during a timed cycle is in that cycle's time already.
+  // After a kickoff, this work is part of the cycle's own time, and must not be added twice.
   sink.on(Concurrent{.at = at,
                      .phase = *report_,
                      .duration = duration,

@@ -1,5 +1,5 @@
-// Work done while the application runs: a concurrent global mark from its kickoff, the increments of the balanced
-// policy's global mark phase, and the middle of a concurrent scavenge.
+// Times the work that is done while the application runs. That is a concurrent global mark, the increments of the
+// balanced policy's global mark phase, and the middle of a concurrent scavenge.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ class ConcurrentWork {
  public:
   // A concurrent global mark is timed by its stamps, from the kickoff to the stop that ends it.
   void kick_off(const Stamp& at, EventSink& sink);
-  // Any global collection ends the mark, if one runs.
+  // Any global collection ends a mark that is running.
   void end_with(const Stop& stop, const Stamp& at, EventSink& sink);
   void abort(Stop& stop, const Stamp& at, EventSink& sink);
   // A global mark phase is timed by its increments.
@@ -22,7 +22,7 @@ class ConcurrentWork {
   void end_cycle(Progress progress, Optional<Nanos> until, const Stamp& at, EventSink& sink);
 
   void start_increment(const Stamp& at) { increment_began_ = at.time; }
-  // An increment's end encloses an operation with its duration; early releases leave that out.
+  // The report is the <concurrent-end> stanza. It holds an operation with the duration, except in early releases.
   void open_report(std::string_view type);
   bool in_report() const { return report_.has_value(); }
   void report_duration(Nanos duration, const Stamp& at, EventSink& sink);

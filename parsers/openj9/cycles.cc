@@ -1,4 +1,4 @@
-// The elements that describe a collection: its cycle, its increments and their operations.
+// Reads the elements that describe a collection: its cycle, its increments and their operations.
 #include "parsers/openj9/openj9_parser.h"
 
 namespace gctail::openj9 {
@@ -37,7 +37,7 @@ std::optional<ReferenceType> reference_type(std::string_view type) {
   return type == "phantom" ? std::optional(ReferenceType::phantom) : std::nullopt;
 }
 
-Metronome::Summary summary_in(Tag& tag) {
+Metronome::MinMeanMax times_in(Tag& tag) {
   return {tag.milliseconds("minTimeMs"), tag.milliseconds("meanTimeMs"), tag.milliseconds("maxTimeMs")};
 }
 
@@ -64,7 +64,7 @@ Outcome read_class_unloading(Tag& tag, const Stamp& at, EventSink& sink) {
 
 Outcome OpenJ9Parser::read_cycle(Element element, Tag& tag, EventSink& sink) {
   const CycleType type = cycle_type(tag.text("type"));
-  // Reading every stamp would cost more than it tells: within a stop, that of its start will do.
+  // Times are slow to read, so all events within a stop get the time of the stop's start.
   if (!stop_.announced) stamp(tag);
   at_.gc_id = tag.integer(element == Element::cycle_start ? "id" : "contextid");
   if (element == Element::cycle_start) {
@@ -145,7 +145,7 @@ Outcome OpenJ9Parser::read_memory(Element element, Tag& tag) {
   const auto total = tag.integer("total");
   if (!free || !total) return Outcome::unrecognised;
   const auto usage = usage_of(side_, free, total);
-  if (!usage) return Outcome::ignored;  // free memory is an estimate, and can exceed the total
+  if (!usage) return Outcome::ignored;  // Free memory is an estimate, and can exceed the total.
   if (*area == Area::heap) stop_.note_heap(*usage);
   collection_.note(*area, *usage);
   return Outcome::parsed;
@@ -217,8 +217,8 @@ Outcome OpenJ9Parser::read_concurrent(Element element, Tag& tag, EventSink& sink
 
 Outcome OpenJ9Parser::read_metronome(Element element, Tag& tag, EventSink& sink) {
   switch (element) {
-    case Element::quanta: return metronome_.read_quanta(tag.integer("quantumCount"), summary_in(tag), at_, sink);
-    case Element::exclusiveaccess_info: return metronome_.read_access(summary_in(tag), at_, sink);
+    case Element::quanta: return metronome_.read_quanta(tag.integer("quantumCount"), times_in(tag), at_, sink);
+    case Element::exclusiveaccess_info: return metronome_.read_access(times_in(tag), at_, sink);
     case Element::syncgc_info:
       metronome_.explain_synchronous(tag.text("reason"), tag.milliseconds("exclusiveaccessTimeMs"));
       break;
@@ -227,7 +227,7 @@ Outcome OpenJ9Parser::read_metronome(Element element, Tag& tag, EventSink& sink)
       sink.on(Failure{.at = at_, .type = FailureType::out_of_memory});
       break;
     default:
-      if (tag.text("type") != "heap") return Outcome::ignored;  // immortal memory, on real-time JVMs
+      if (tag.text("type") != "heap") return Outcome::ignored;  // Real-time JVMs also list immortal memory.
       if (element == Element::free_mem) {
         metronome_.note_free(tag.integer("minBytes"), tag.integer("maxBytes"));
       } else {

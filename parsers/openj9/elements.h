@@ -1,4 +1,4 @@
-// Every element of the verbose GC schema, and those that earlier releases wrote.
+// Names the XML elements of OpenJ9's log: all that are in its schema, and those that earlier releases wrote.
 #pragma once
 
 #include <cstdint>

@@ -41,11 +41,6 @@ void Header::start_run(const Stamp& at, EventSink& sink) {
   heap_max_.reset();
 }
 
-void Header::report_version(const Stamp& at, EventSink& sink) {
-  waiting_ = false;
-  if (!version_.empty()) sink.on(JvmInfo{.at = at, .version = version_.view()});
-}
-
 Outcome Header::read_attribute(Tag& tag, const Stamp& at, EventSink& sink) {
   if (!in_attributes_) return Outcome::ignored;
   const std::string_view name = tag.text("name");

@@ -1,15 +1,14 @@
-// What the head of a log says about the JVM. Both XML dialects write it alike:
+// Reads what the head of a log says about the JVM. OpenJ9 and the older J9 write it alike:
 //
 //   <verbosegc xmlns="http://www.ibm.com/j9/verbosegc" version="7f3a21c9e_CMPRSS">
 //   <initialized id="1" timestamp="2026-03-01T10:15:00.120">
 //     <attribute name="gcPolicy" value="-Xgcpolicy:gencon" />
 //     <attribute name="maxHeapSize" value="0x200000000" />
 //
-// Every file of a ring repeats the root, so only what follows it tells whether a run begins. The version waits for
-// that.
+// Every rotated file repeats <verbosegc>, so the version is held back until a later line shows whether a run begins.
 #pragma once
 
-#include <optional>
+#include <utility>
 
 #include "base/bounded.h"
 #include "model/events.h"
@@ -21,15 +20,15 @@ namespace gctail::openj9 {
 class Header {
  public:
   void read_root(Tag& tag);
-  // Forgets all but a version that is waiting, which is the new run's.
+  // Forgets everything but a version that is held back, which belongs to the new run.
   void start_run(const Stamp& at, EventSink& sink);
-  // Reports the version, now that it is clear whose it is.
+  // Reports a version that is held back. Call it once it is clear which run the version belongs to.
   void settle(const Stamp& at, EventSink& sink) {
-    if (waiting_) report_version(at, sink);
+    if (std::exchange(waiting_, false) && !version_.empty()) sink.on(JvmInfo{.at = at, .version = version_.view()});
   }
   void open_attributes(bool open) { in_attributes_ = open; }
   Outcome read_attribute(Tag& tag, const Stamp& at, EventSink& sink);
-  // For a log joined mid-run: a kind of collection that only this policy has.
+  // Takes the policy from a kind of collection that only it has, in case the header was never seen.
   void infer(Collector collector, const Stamp& at, EventSink& sink);
 
   Collector collector() const { return collector_; }
@@ -45,8 +44,6 @@ class Header {
   }
 
  private:
-  void report_version(const Stamp& at, EventSink& sink);
-
   BoundedString<64> version_;
   bool waiting_ = false;
   bool in_attributes_ = false;

@@ -8,17 +8,18 @@
 namespace gctail::openj9 {
 namespace {
 
-// So that kMaxQuanta of them add up to a valid quantity. It is 39 hours.
+// With this limit, which is 39 hours, the quanta of a heartbeat cannot add up to more than kMaxQuantity.
 constexpr Nanos kMaxQuantum = kMaxQuantity / Metronome::kMaxQuanta;
 
-bool is_sound(const Metronome::Summary& summary) {
+bool is_sound(const Metronome::MinMeanMax& summary) {
   return summary.min && summary.mean && summary.max && *summary.min <= *summary.mean && *summary.mean <= *summary.max &&
          *summary.max <= kMaxQuantum;
 }
 
 }  // namespace
 
-Outcome Metronome::read_quanta(Optional<std::int64_t> count, const Summary& times, const Stamp& at, EventSink& sink) {
+Outcome Metronome::read_quanta(Optional<std::int64_t> count, const MinMeanMax& times, const Stamp& at,
+                               EventSink& sink) {
   if (count == 0) return Outcome::ignored;
   if (!count || *count < 0 || !is_sound(times)) return Outcome::unrecognised;
   in_cycle_ = true;
@@ -36,7 +37,7 @@ Outcome Metronome::read_quanta(Optional<std::int64_t> count, const Summary& time
   return Outcome::parsed;
 }
 
-Outcome Metronome::read_access(const Summary& waits, const Stamp& at, EventSink& sink) {
+Outcome Metronome::read_access(const MinMeanMax& waits, const Stamp& at, EventSink& sink) {
   const std::int64_t quanta = std::clamp<std::int64_t>(std::exchange(quanta_, 0), 0, kMaxQuanta);
   if (quanta == 0) return Outcome::ignored;
   if (!is_sound(waits)) return Outcome::unrecognised;
@@ -55,8 +56,6 @@ void Metronome::end_cycle(Optional<Bytes> heap_size, const Stamp& at, EventSink&
   emit_memory(heap_size, at, sink);
   sink.on(Concurrent{.at = at, .phase = Phase::find_or_other("concurrent cycle"), .ends_cycle = true});
 }
-
-void Metronome::begin_synchronous(Optional<Nanos> duration) { synchronous_ = duration; }
 
 void Metronome::explain_synchronous(std::string_view reason, Optional<Nanos> reach) {
   cause_ = Cause::find_or_other(reason);

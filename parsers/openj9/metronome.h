@@ -1,5 +1,6 @@
-// The metronome policy stops the application hundreds of times a second and logs only a summary of these quanta, the
-// heartbeat. When it falls behind or is asked to, it finishes the cycle in one stop: a synchronous collection.
+// Reads the metronome policy, which stops the application hundreds of times a second. Each stop is a quantum, and the
+// log has only a summary of many, called a heartbeat. If the collector falls behind or is asked to, it finishes its
+// cycle in one stop, called a synchronous collection.
 #pragma once
 
 #include <cstdint>
@@ -13,27 +14,27 @@ namespace gctail::openj9 {
 
 class Metronome {
  public:
-  // The most pauses that one heartbeat gives: twice what fits the default second at 0.5 ms. The rest count as lost.
+  // A heartbeat gives at most this many pauses, and the rest count as lost. Its default second holds 2,000 of 0.5 ms.
   static constexpr std::int64_t kMaxQuanta = 4096;
 
-  struct Summary {
+  struct MinMeanMax {
     Optional<Nanos> min;
     Optional<Nanos> mean;
     Optional<Nanos> max;
   };
 
   // Emits the longest quantum, the shortest, and equal ones that make up the count and the sum.
-  Outcome read_quanta(Optional<std::int64_t> count, const Summary& times, const Stamp& at, EventSink& sink);
-  // One safepoint stands for all quanta of the heartbeat.
-  Outcome read_access(const Summary& waits, const Stamp& at, EventSink& sink);
+  Outcome read_quanta(Optional<std::int64_t> count, const MinMeanMax& times, const Stamp& at, EventSink& sink);
+  // Emits one safepoint for all quanta of the heartbeat.
+  Outcome read_access(const MinMeanMax& waits, const Stamp& at, EventSink& sink);
   void note_free(Optional<Bytes> least, Optional<Bytes> most);
   // The log states free memory only. The heap is always at its maximum, which the header gives.
   void end_cycle(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
 
-  void begin_synchronous(Optional<Nanos> duration);
+  void begin_synchronous(Optional<Nanos> duration) { synchronous_ = duration; }
   void explain_synchronous(std::string_view reason, Optional<Nanos> reach);
   void note_synchronous_free(Optional<Bytes> before, Optional<Bytes> after);
-  // Does nothing unless one has begun.
+  // Does nothing unless a synchronous collection has begun.
   void end_synchronous(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
 
   template <class Archive>

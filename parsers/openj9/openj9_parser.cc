@@ -5,7 +5,7 @@
 namespace gctail::openj9 {
 namespace {
 
-// Threads draw ids before they write, so a few may come late. The shortest stop with a collection takes more.
+// Threads take ids before they write, so a few ids may come late. Any stop with a collection uses more ids than this.
 constexpr std::int64_t kIdsOutOfOrder = 2;
 
 Optional<std::int64_t> leading_id(const Tag& tag) {
@@ -20,7 +20,7 @@ std::optional<IsoTime> time_of(Tag& tag) {
 
 bool is_stanza(Tag& tag) { return tag.integer("id") && time_of(tag); }
 
-// The older dialect's root has no namespace.
+// The root of the older J9 format has no namespace.
 bool is_root(Tag& tag) { return tag.text("xmlns") == "http://www.ibm.com/j9/verbosegc"; }
 
 }  // namespace
@@ -79,7 +79,7 @@ void OpenJ9Parser::cross(Seam seam, EventSink& /*sink*/) {
 Outcome OpenJ9Parser::read(Tag& tag, EventSink& sink) {
   const Element element = element_named(tag.name());
   if (element == Element::unknown) {
-    // Releases keep adding statistics, whose loss is no lost event. A new kind of stanza may be one.
+    // Releases keep adding statistics, and skipping those loses no event. A new kind of stanza may be an event.
     return leading_id(tag) && time_of(tag) && tag.attribute("contextid") ? Outcome::unrecognised : Outcome::foreign;
   }
   if (tag.closing()) {
@@ -175,15 +175,15 @@ void OpenJ9Parser::drop_open_stanzas() {
   metronome_ = {};
 }
 
-// Each file of a ring repeats this stanza under the next id, and so does a JVM that is restored from a checkpoint.
+// Each rotated file repeats this stanza under the next id, and so does a JVM that is restored from a checkpoint.
 Outcome OpenJ9Parser::read_initialized(Tag& tag, EventSink& sink) {
-  // Read once: where a damaged line has two, a second search finds the other.
+  // The id is read only once, because a damaged line may have two, and a second search would find the other.
   const std::int64_t id = tag.integer("id").value_or(-1);
   if (id < 0 || !is_stanza(tag)) return Outcome::foreign;
   stamp(tag);
   at_.gc_id.reset();
   if (id == 1 && started_ == at_.time) {
-    header_.settle(at_, sink);  // a copy of this run's header
+    header_.settle(at_, sink);  // This is a copy of the current run's header.
   } else {
     if (id == 1 || ids_.falls_to(id + kIdsOutOfOrder)) start_run(sink);
     follow(id, sink);
@@ -215,14 +215,14 @@ Outcome OpenJ9Parser::end_stop(Tag& tag, EventSink& sink) {
     stop_ = {};
     return Outcome::unrecognised;
   }
-  if (stop_.young && collection_.is_open()) stop_.starts_cycle = true;  // a concurrent scavenge goes on
+  if (stop_.young && collection_.is_open()) stop_.starts_cycle = true;  // A concurrent scavenge goes on.
   concurrent_.end_with(stop_, at_, sink);
   const Nanos stopped = saturating_add(*duration, stop_.reach.value_or(0));
   stop_.finish({.at = at_, .duration = *duration, .announced = stop_.announced}, stopped, sink);
   return Outcome::parsed;
 }
 
-// Why the application was stopped, and what came of it.
+// Reads the elements that say why the application was stopped, and what came of it.
 Outcome OpenJ9Parser::read_reason(Element element, Tag& tag) {
   switch (element) {
     case Element::response_info: stop_.reach = tag.milliseconds("timems"); break;

@@ -1,4 +1,4 @@
-// The verbose GC XML of OpenJ9, and of IBM's J9 from R26 (Java 6.0.1 and 7).
+// Parses the verbose GC XML of OpenJ9, and of IBM's J9 from R26 (Java 6.0.1 and 7).
 //
 //   <exclusive-start id="14" timestamp="2026-03-01T10:15:02.310" intervalms="812.406">
 //   <af-start id="15" totalBytesRequested="48" timestamp="2026-03-01T10:15:02.310" type="nursery" />
@@ -8,11 +8,11 @@
 //   <exclusive-end id="25" timestamp="2026-03-01T10:15:02.318" durationms="7.480" />
 //
 // A pause runs from exclusive-start to exclusive-end, and the elements between them say what it was. Each element is
-// read by its name alone, so no missing tag can hide the ones after it. Stanzas are numbered from 1 in each run.
+// read by its name alone, so no missing tag can hide the ones after it. A stanza is an outermost element with all that
+// it holds. Stanzas are numbered from 1 in each run.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "parsers/format_parser.h"
@@ -54,7 +54,7 @@ class OpenJ9Parser {
   }
 
  private:
-  // openj9_parser.cc: the stream, its runs and its stops
+  // These are in openj9_parser.cc. They follow the stream, its runs and its stops.
   Outcome read_line(std::string_view line, EventSink& sink);
   Outcome read(Tag& tag, EventSink& sink);
   Outcome open(Element element, Tag& tag, EventSink& sink);
@@ -68,7 +68,7 @@ class OpenJ9Parser {
   Outcome end_stop(Tag& tag, EventSink& sink);
   Outcome read_reason(Element element, Tag& tag);
 
-  // cycles.cc: what happens in a collection
+  // These are in cycles.cc. They read what happens in a collection.
   Outcome read_cycle(Element element, Tag& tag, EventSink& sink);
   Outcome read_increment(Side side, Tag& tag, EventSink& sink);
   Outcome read_operation(Tag& tag, EventSink& sink);
@@ -81,7 +81,7 @@ class OpenJ9Parser {
 
   Header header_;
   Numbering ids_;
-  Optional<Nanos> started_;  // the stamp of the run's first stanza
+  Optional<Nanos> started_;  // This is the time of the run's first stanza.
   Optional<std::int64_t> last_stop_id_;
   Stamp at_{.zone_unknown = true};
   Stop stop_;

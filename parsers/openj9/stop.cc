@@ -53,8 +53,8 @@ void Stop::fail(FailureType type, const Stamp& at, EventSink& sink) {
 PauseKind Stop::kind() const {
   if (!global) return young ? PauseKind::young : PauseKind::cycle;
   if (global_again || requested) return PauseKind::full;
-  // The end of a stop names a failed allocation or a request again, so one that was joined late and has neither is
-  // the final phase of a concurrent mark.
+  // A stop repeats a failed allocation or a request at its end. If its start was not seen and it has neither, it must
+  // be the final phase of a concurrent mark.
   return finishes_cycle || (!announced && !cause) ? PauseKind::cycle : PauseKind::full;
 }
 

@@ -1,5 +1,5 @@
-// One stop of the application, with all the collections that ran in it. Both XML dialects tell the same facts about it,
-// and its kind can be decided only at its end: a scavenge may percolate to a global collection.
+// Gathers one stop of the application, with all the collections that ran in it, for both OpenJ9 and the older J9.
+// Its kind is decided only at its end, because a young collection may "percolate", that is, turn into a global one.
 #pragma once
 
 #include <cstdint>
@@ -10,25 +10,25 @@
 
 namespace gctail::openj9 {
 
-// The warning after which an allocation is made to fail. The one before it only announces an aggressive collection.
+// After this warning the JVM makes an allocation fail. An earlier, similar one only announces an aggressive collection.
 inline constexpr std::string_view kExcessiveGc = "excessive gc activity detected, will fail on allocate";
 
 struct Stop {
-  bool announced = false;  // its start was seen
-  Optional<Nanos> began;   // wall time
-  Optional<Nanos> reach;   // the wait for exclusive access
+  bool announced = false;  // Its start was seen.
+  Optional<Nanos> began;   // This is a wall time.
+  Optional<Nanos> reach;   // It took this long to stop all threads.
   std::optional<Cause> cause;
-  bool requested = false;  // a system collection
+  bool requested = false;  // Somebody asked for it, as with System.gc().
   bool young = false;
   bool global = false;
   bool global_again = false;
   bool percolated = false;
-  bool marks = false;  // an increment of a global mark phase
+  bool marks = false;  // It is an increment of a global mark phase.
   bool starts_cycle = false;
   bool finishes_cycle = false;
-  bool finishes_scavenge = false;  // a concurrent one
-  bool overtakes_cycle = false;    // a concurrent mark was given up
-  bool unsatisfied = false;        // the last attempt to allocate failed
+  bool finishes_scavenge = false;  // It ends a concurrent scavenge.
+  bool overtakes_cycle = false;    // A concurrent mark was given up.
+  bool unsatisfied = false;        // The last attempt to allocate failed.
   std::optional<FailureType> failure;
   Usage heap;
   Optional<Nanos> cpu_real;
@@ -45,7 +45,7 @@ struct Stop {
   void fail(FailureType type, const Stamp& at, EventSink& sink);
 
   PauseKind kind() const;
-  // Emits the pause and what belongs to it. `pause` brings the stamp and the duration; `stopped` includes the reach.
+  // Emits the pause, its CPU time and its safepoint, which lasted `stopped`. `pause` has the stamp and the duration.
   void finish(Pause pause, Nanos stopped, EventSink& sink);
 
   template <class Archive>

@@ -5,7 +5,7 @@
 namespace gctail::test {
 namespace {
 
-// A stanza of 9.5 ms around one collection of 8 ms.
+// Returns a stanza of 9.5 ms around one collection of 8 ms.
 std::string j9_stanza(const std::string& head, const std::string& type, int id = 5, const std::string& inside = {}) {
   return "<" + head + R"( id="3" timestamp="Sun Mar 01 10:15:02 2026" intervalms="800.000">
     <time exclusiveaccessms="0.250" />

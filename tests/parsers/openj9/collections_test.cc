@@ -1,4 +1,4 @@
-// What the stanzas of each policy become.
+// Tests which events the stanzas of each policy become.
 #include "parsers/openj9/metronome.h"
 #include "parsers/openj9/stanzas.h"
 #include "support/expect.h"

@@ -1,4 +1,4 @@
-// The log as a stream: runs, seams, other output, and lines that are missing.
+// Tests the log as a stream: runs, seams, other output, and lines that are missing.
 #include "parsers/openj9/stanzas.h"
 #include "support/expect.h"
 #include "support/fixtures.h"
