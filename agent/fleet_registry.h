@@ -13,8 +13,8 @@
 #include "agent/checkpoint/records.h"
 #include "agent/log_input.h"
 #include "agent/watcher.h"
+#include "base/labels.h"
 #include "config/config.h"
-#include "exporters/prometheus/exposition.h"
 
 namespace gctail {
 
@@ -40,11 +40,12 @@ class FleetRegistry {
   std::size_t jvm_count() const { return labels_.size(); }
 
   // The open logs by family. They are listed so that no log is read twice, whichever sources match it.
-  const std::multimap<std::string, const LogInput*>& open_logs() const { return open_; }
-  void add_open_log(const std::string& family, const LogInput& input) { open_.emplace(family, &input); }
-  void remove_open_log(const LogInput& input) {
-    std::erase_if(open_, [&](const auto& entry) { return entry.second == &input; });
+  using OpenLogs = std::multimap<std::string, const LogInput*>;
+  const OpenLogs& open_logs() const { return open_; }
+  OpenLogs::iterator add_open_log(const std::string& family, const LogInput& input) {
+    return open_.emplace(family, &input);
   }
+  void remove_open_log(OpenLogs::iterator entry) { open_.erase(entry); }
 
   // The closed logs by family. Each keeps its position, in case it grows again.
   const std::map<std::string, DormantLog>& dormant_logs() const { return dormant_; }
@@ -81,7 +82,7 @@ class FleetRegistry {
   const Clock& clock_;
   Watcher watcher_;
   std::set<Labels> labels_;
-  std::multimap<std::string, const LogInput*> open_;
+  OpenLogs open_;
   std::map<std::string, DormantLog> dormant_;
   std::deque<Jvm*> turns_;
   bool has_unsaved_changes_ = true;

@@ -32,6 +32,11 @@ std::string unescape_bytes(std::string_view text) {
   return bytes;
 }
 
+void Loader::note_unknown_name(std::string_view within) const {
+  if (omissions_ != nullptr)
+    omissions_->add(fmt::format("\"{}\" holds a name that this release does not know", within));
+}
+
 void Loader::Stored::refuse() const { throw Unusable(fmt::format("\"{}\" has a value that does not fit it", name)); }
 
 const boost::json::object& Loader::Stored::object() const {

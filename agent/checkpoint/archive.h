@@ -1,7 +1,7 @@
 // Saves and loads any state that lists its members in fields(), as JSON.
 //
 // Members, enumerators and terms are stored by name, so a release can add one without a new format version. A member
-// that the checkpoint lacks keeps its default, and the loader passes over a member that it does not know.
+// that the checkpoint lacks keeps its default, and the loader passes over a member that it does not know, with a note.
 #pragma once
 
 #include <algorithm>
@@ -33,12 +33,11 @@ class Unusable : public std::runtime_error {
 
 // What the loader had to leave out.
 struct Omissions {
-  std::int64_t values = 0;  // which kept their defaults; a parser counts as one
-  std::int64_t parsers = 0;
-  std::string first_cause;
+  std::string first_cause;  // This is empty if nothing was left out.
+  std::int64_t reset_parsers = 0;
 
-  void add(const Unusable& error) {
-    if (values++ == 0) first_cause = error.what();
+  void add(std::string_view cause) {
+    if (first_cause.empty()) first_cause = cause;
   }
 };
 
@@ -117,16 +116,22 @@ class Loader {
   Loader(const boost::json::object& object, Omissions* omissions) : object_(object), omissions_(omissions) {}
 
   template <class T>
-  void operator()(std::string_view name, T& member) const {
+  void operator()(std::string_view name, T& member) {
     if constexpr (AnyOptional<T>) member.reset();
     const boost::json::value* json = object_.if_contains(name);
     if (json == nullptr) return;
+    ++members_read_;
     try {
       load({*json, name}, member);
     } catch (const Unusable& error) {
       if (omissions_ == nullptr) throw;
-      omissions_->add(error);
+      omissions_->add(error.what());
     }
+  }
+
+  // Call this after the last member. Only a later release can have written one that nobody asked for.
+  void note_unread_members(std::string_view object_name) const {
+    if (members_read_ < object_.size()) note_unknown_name(object_name);
   }
 
  private:
@@ -140,10 +145,13 @@ class Loader {
     std::string_view text() const;
   };
 
+  void note_unknown_name(std::string_view within) const;
+
   template <HasFields<Loader> T>
   void load(const Stored& stored, T& value) const {
     Loader members(stored.object(), omissions_);
     value.fields(members);
+    members.note_unread_members(stored.name);
   }
   // Loads all of the parser's state or none of it.
   void load(const Stored& stored, LogParser& parser) const;
@@ -164,8 +172,9 @@ class Loader {
     bytes.assign(unescape_bytes(stored.text()));
   }
   template <const TermTable& (*Table)()>
-  static void load(const Stored& stored, Term<Table>& term) {
+  void load(const Stored& stored, Term<Table>& term) const {
     term = Term<Table>::named(stored.text()).value_or(Term<Table>{});
+    if (term.name() != stored.text()) note_unknown_name(stored.name);
   }
   template <class Enum>
     requires std::is_enum_v<Enum>
@@ -202,6 +211,7 @@ class Loader {
 
   const boost::json::object& object_;
   Omissions* omissions_;
+  std::size_t members_read_ = 0;
 };
 
 }  // namespace gctail::checkpoint

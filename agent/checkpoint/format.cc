@@ -25,21 +25,22 @@ void append_line(std::string& text, std::string_view kind, Record& record) {
 }
 
 void load_line(const boost::json::object& line, FleetRecord& fleet, Omissions& omissions) {
-  const Loader load(line, &omissions);
+  Loader load(line, &omissions);
   std::optional<SourceRecord> source;
   std::optional<DormantLog> dormant;
   std::optional<JvmRecord> jvm;
   load("source", source);
   load("dormant", dormant);
-  const std::int64_t reset_before = omissions.parsers;
+  const std::int64_t reset_before = omissions.reset_parsers;
   load("jvm", jvm);
+  load.note_unread_members("checkpoint");
 
   if (source) fleet.sources.push_back(std::move(*source));
   if (dormant) fleet.dormant.push_back(std::move(*dormant));
   if (jvm) {
     // A parser that starts afresh may have held the first half of an event.
     std::int64_t& lost = jvm->totals.lost[LossReason::unparsed];
-    lost = saturating_add(lost, omissions.parsers - reset_before);
+    lost = saturating_add(lost, omissions.reset_parsers - reset_before);
     fleet.jvms.push_back(std::move(*jvm));
   }
 }
@@ -59,14 +60,6 @@ std::string Encoder::finish() && {
   return std::move(text_);
 }
 
-std::string encode(const FleetRecord& fleet) {
-  Encoder encoder;
-  for (const SourceRecord& source : fleet.sources) encoder.add(source);
-  for (const JvmRecord& jvm : fleet.jvms) encoder.add(jvm);
-  for (const DormantLog& log : fleet.dormant) encoder.add(log);
-  return std::move(encoder).finish();
-}
-
 FleetRecord decode(std::string_view text, Omissions& omissions) {
   if (text.empty()) throw Unusable("it is empty");
   Cursor cursor(text);
@@ -83,13 +76,6 @@ FleetRecord decode(std::string_view text, Omissions& omissions) {
     throw Unusable("it is cut short or its checksum is wrong");
   }
   return decode_records(text.substr(header_size, trailer_at - header_size), omissions);
-}
-
-FleetRecord decode(std::string_view text) {
-  Omissions omissions;
-  FleetRecord fleet = decode(text, omissions);
-  if (omissions.values > 0) throw Unusable(omissions.first_cause);
-  return fleet;
 }
 
 FleetRecord decode_records(std::string_view lines, Omissions& omissions) {

@@ -29,6 +29,7 @@ class FromLaterRelease : public Unusable {
   using Unusable::Unusable;
 };
 
+// Takes one record at a time, so that the agent need not hold a copy of them all.
 class Encoder {
  public:
   Encoder();
@@ -42,14 +43,9 @@ class Encoder {
   std::string text_;
 };
 
-// The agent adds its records to an Encoder one at a time instead, to save memory.
-std::string encode(const FleetRecord& fleet);
-
 // Reads any format version up to this release's, or throws Unusable. A parser whose state cannot be loaded starts
-// afresh, and its JVM counts one lost event. That, and any other value that does not fit, is noted in `omissions`.
+// afresh, and its JVM counts one lost event. That, and anything else that is left out, is noted in `omissions`.
 FleetRecord decode(std::string_view text, Omissions& omissions);
-// The same, but it throws if anything would be left out.
-FleetRecord decode(std::string_view text);
 
 // Reads the lines between the first and the last, with no checksum. The fuzzer enters here.
 FleetRecord decode_records(std::string_view lines, Omissions& omissions);

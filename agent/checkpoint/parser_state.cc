@@ -39,7 +39,7 @@ void Loader::load(const Stored& stored, LogParser& parser) const {
   try {
     parser = load_parser(stored.object(), object_);
   } catch (const std::exception& error) {
-    if (omissions_ != nullptr) ++omissions_->parsers;
+    if (omissions_ != nullptr) ++omissions_->reset_parsers;
     throw Unusable(fmt::format("a parser starts afresh, because its state cannot be loaded: {}", error.what()));
   }
 }

@@ -44,7 +44,7 @@ struct OpenPause {
 
 struct LogRecord {
   std::string family;
-  std::optional<tail::FollowerState> position;  // empty for standard input
+  std::optional<tail::FollowerState> position;  // Standard input has none.
   std::vector<StreamRecord> streams;
   std::optional<OpenPause> open_pause;
 
@@ -70,10 +70,10 @@ struct Capture {
 
 // How a JVM was found. Its labels follow from this and the configuration.
 struct JvmOrigin {
-  std::string source;  // the configured path, made absolute
+  std::string source;  // This is the configured path, made absolute.
   std::vector<Capture> captures;
   std::string default_name;
-  std::int64_t slot = 1;  // tells apart JVMs that would have the same labels
+  std::int64_t slot = 1;  // This tells apart JVMs that would have the same labels.
 
   template <class Archive>
   void fields(Archive& archive) {

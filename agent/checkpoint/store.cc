@@ -21,6 +21,7 @@ namespace {
 constexpr std::string_view kFile = "checkpoint.jsonl";
 constexpr std::string_view kTemporaryFile = "checkpoint.jsonl.tmp";
 constexpr Bytes kMaxFileSize = 256 * kMiB;
+constexpr std::string_view kStartsAfresh = "cannot use the checkpoint; counters start again from 0";
 
 void require(bool succeeded, const char* step) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), step);
@@ -54,18 +55,19 @@ void Store::lock() {
 }
 
 FleetRecord Store::load() {
-  if (!locked_folder_ || (access(path_of(kFile).c_str(), F_OK) != 0 && errno == ENOENT)) return {};
-  constexpr std::string_view kUnused = "cannot use the checkpoint; counters start again from 0";
+  missed_folder_ = !locked_folder_;
+  if (missed_folder_ || (access(path_of(kFile).c_str(), F_OK) != 0 && errno == ENOENT)) return {};
   try {
     Omissions omissions;
     FleetRecord fleet = decode(read(), omissions);
-    if (omissions.values > 0)
+    if (!omissions.first_cause.empty()) {
       keep_as("kept", "cannot use a part of the checkpoint; the rest is restored", omissions.first_cause);
+    }
     return fleet;
   } catch (const FromLaterRelease& error) {
-    keep_as("kept", kUnused, error.what());
+    keep_as("kept", kStartsAfresh, error.what());
   } catch (const std::runtime_error& error) {
-    keep_as("damaged", kUnused, error.what());
+    keep_as("damaged", kStartsAfresh, error.what());
   }
   return {};
 }
@@ -106,6 +108,9 @@ bool Store::save(std::string_view text) {
 
 void Store::write(std::string_view text) {
   lock();  // The folder may have been missing at first, or replaced since.
+  if (std::exchange(missed_folder_, false) && info_of(path_of(kFile))) {
+    keep_as("kept", kStartsAfresh, "its folder could not be opened at start-up");
+  }
   const std::string temporary = path_of(kTemporaryFile);
   unlink(temporary.c_str());
   const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
@@ -117,7 +122,11 @@ void Store::write(std::string_view text) {
   }
   require(fsync(file.number()) == 0, "syncing the file");
   if (!kept_path_.empty()) {
-    require(std::rename(path_of(kFile).c_str(), kept_path_.c_str()) == 0 || errno == ENOENT, "keeping the old file");
+    // With a link, a crash here still leaves a checkpoint to restore. Some filesystems have no links.
+    const std::string old = path_of(kFile);
+    const bool is_kept =
+        link(old.c_str(), kept_path_.c_str()) == 0 || std::rename(old.c_str(), kept_path_.c_str()) == 0;
+    require(is_kept || errno == ENOENT, "keeping the old file");
     kept_path_.clear();
   }
   require(std::rename(temporary.c_str(), path_of(kFile).c_str()) == 0, "renaming the file");

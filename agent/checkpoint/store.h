@@ -33,7 +33,8 @@ class Store {
 
   std::string folder_;
   Descriptor locked_folder_;
-  std::string kept_path_;  // The checkpoint must be moved here before it is replaced, unless this is empty.
+  bool missed_folder_ = false;  // load() could not open the folder, which may hold a checkpoint all the same.
+  std::string kept_path_;       // The checkpoint must be moved here before it is replaced, unless this is empty.
   std::string last_failure_;
   std::int64_t failures_ = 0;
 };

@@ -83,8 +83,8 @@ std::string resolved_path(const std::string& path) {
   return error || !file.is_absolute() ? file : folder / file.filename();
 }
 
-std::string path_with_captures(const std::string& path, const JvmOrigin& origin) {
-  return with_captures(parse_path(path), origin, true);
+std::string path_with_captures(const std::vector<PathPiece>& path, const JvmOrigin& origin) {
+  return with_captures(path, origin, true);
 }
 
 JvmOrigin origin_of_match(const std::string& source_path, const tail::Match& match) {
@@ -108,7 +108,7 @@ Labels labels_of(const config::Config& config, const config::Source& source, con
   return labels;
 }
 
-std::string default_jvm_name(const std::string& file) {
+std::string jvm_label_of_file(const std::string& file) {
   const std::size_t name_at = file.rfind('/') + 1;
   const std::string path = absolute_path(escaped(file.substr(0, name_at)) + file.substr(name_at));
   return labels_of({}, {}, origin_of_match(path, tail::Pattern(path).literal()))["jvm"];

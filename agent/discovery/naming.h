@@ -2,10 +2,12 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "agent/checkpoint/records.h"
+#include "base/labels.h"
+#include "base/path_grammar.h"
 #include "config/config.h"
-#include "exporters/prometheus/exposition.h"
 #include "tail/find/pattern.h"
 
 namespace gctail {
@@ -15,11 +17,11 @@ std::string absolute_path(const std::string& path);
 // Follows the links among a file's folders. The file's own name stays, because its family is known by it.
 std::string resolved_path(const std::string& path);
 // Replaces each {label} in `path` with the text that it captured for this JVM.
-std::string path_with_captures(const std::string& path, const JvmOrigin& origin);
+std::string path_with_captures(const std::vector<PathPiece>& path, const JvmOrigin& origin);
 
 JvmOrigin origin_of_match(const std::string& source_path, const tail::Match& match);
 Labels labels_of(const config::Config& config, const config::Source& source, const JvmOrigin& origin);
 // Returns the `jvm` label for a file that a one-shot command reads.
-std::string default_jvm_name(const std::string& file);
+std::string jvm_label_of_file(const std::string& file);
 
 }  // namespace gctail

@@ -1,6 +1,7 @@
 // Finds the logs that a configured path or glob matches, and watches the folders in which more could appear.
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "agent/discovery/log_finder.h"
 #include "agent/discovery/naming.h"
@@ -26,7 +27,7 @@ class PatternFinder final : public LogFinder, private Watcher::Listener {
   PatternFinder(FleetRegistry& registry, const config::Source& settings)
       : Listener(registry.watcher()),
         path_(absolute_path(settings.path)),
-        safepoint_path_(settings.safepoint_path),
+        safepoint_path_(parse_path(settings.safepoint_path)),
         pattern_(path_),
         scope_(scope_of(path_, !settings.name.empty())),
         // This leaves room for as many finished runs as open ones, and for a crash loop under a small limit.
@@ -65,7 +66,7 @@ class PatternFinder final : public LogFinder, private Watcher::Listener {
   void on_change(Change /*change*/) override { has_news_ = true; }
 
   std::string path_;
-  std::string safepoint_path_;
+  std::vector<PathPiece> safepoint_path_;
   tail::Pattern pattern_;
   SourceScope scope_;
   std::size_t max_matches_;

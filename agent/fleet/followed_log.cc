@@ -37,7 +37,13 @@ FollowedLog::FollowedLog(FleetRegistry& registry, LogRecord record, Opening open
   } else {
     unflushed_since_ = 0;
   }
-  for (const std::string& name : std::set{family(), resolved_path(family())}) registry_.add_open_log(name, *input_);
+  for (const std::string& name : std::set{family(), resolved_path(family())}) {
+    entries_.push_back(registry_.add_open_log(name, *input_));
+  }
+}
+
+FollowedLog::~FollowedLog() {
+  for (const auto entry : entries_) registry_.remove_open_log(entry);
 }
 
 bool FollowedLog::is_present() const {

@@ -21,7 +21,7 @@ class FollowedLog final : private Watcher::Listener {
  public:
   // `wake` asks for a call of poll().
   FollowedLog(FleetRegistry& registry, LogRecord record, Opening opening, std::function<void()> wake);
-  ~FollowedLog() override { registry_.remove_open_log(*input_); }
+  ~FollowedLog() override;
 
   // Reads for one turn. Returns true if more is waiting.
   bool poll(const Destination& destination);
@@ -60,6 +60,7 @@ class FollowedLog final : private Watcher::Listener {
   std::unique_ptr<LogInput> input_;
   Checkpointed<LogRecord> record_;
   std::function<void()> wake_;
+  std::vector<FleetRegistry::OpenLogs::iterator> entries_;  // A log behind a linked folder is listed under both names.
 
   bool catching_up_;
   bool watches_are_stale_ = true;

@@ -8,6 +8,7 @@
 
 #include "agent/discovery/log_finder.h"
 #include "agent/fleet/followed_log.h"
+#include "exporters/prometheus/exposition.h"
 
 namespace gctail {
 

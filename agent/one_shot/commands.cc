@@ -55,7 +55,7 @@ ExitStatus print_metrics(const std::vector<std::string>& files, const config::Co
   if (!folded.totals.can_see_pauses()) log::complain(kPausesNotLogged);
 
   Labels labels = config.labels;
-  labels["jvm"] = default_jvm_name(files.front());
+  labels["jvm"] = jvm_label_of_file(files.front());
   const JvmView jvm{.labels = &labels, .totals = &folded.totals, .source = {.up = true}};
   std::string out = Exposition().text({&jvm, 1}, export_options(config, 0));
   return finish_output(out, ExitStatus::success);

@@ -52,12 +52,30 @@ TEST(CheckpointFormat, PassesOverWhatALaterReleaseAdded) {
       R"({"jvm":{"novelty":1,"totals":{"restarts":3,"cycles":{"entries":[{"key":"x","total":1},{"key":"y","total":2}]}}}})"
       "\n",
       omissions);
-  EXPECT_EQ(omissions.values, 0);
   const Totals& totals = fleet.jvms.at(0).totals;
   EXPECT_EQ(totals.restarts, 3);
   ASSERT_EQ(std::distance(totals.cycles.begin(), totals.cycles.end()), 1);
   EXPECT_EQ(totals.cycles.begin()->key->name(), "other");
   EXPECT_EQ(totals.cycles.begin()->total, 3);
+}
+
+// The store keeps a file only if something in it was left out.
+TEST(CheckpointFormat, NotesEachKindOfNameThatALaterReleaseAdded) {
+  const auto omitted_from = [](const std::string& line) {
+    checkpoint::Omissions omissions;
+    checkpoint::decode_records(line + '\n', omissions);
+    return omissions.first_cause;
+  };
+  const std::pair<std::string, std::string> cases[] = {
+      {R"({"novelty":{}})", "checkpoint"},
+      {R"({"jvm":{"totals":{"restarts":3,"novel_total":5}}})", "totals"},
+      {R"({"jvm":{"totals":{"pauses":{"novel_kind":{"sum":5}}}}})", "pauses"},
+      {R"({"jvm":{"totals":{"cycles":{"entries":[{"key":"novel_cause","total":5}]}}}})", "key"},
+  };
+  for (const auto& [line, within] : cases) {
+    EXPECT_EQ(omitted_from(line), '"' + within + "\" holds a name that this release does not know");
+  }
+  EXPECT_EQ(omitted_from(R"({"jvm":{"totals":{"cycles":{"entries":[{"key":"other","total":5}]}}}})"), "");
 }
 
 // A JVM with three restarts, whose log has been read up to byte 500 by this parser.
@@ -149,6 +167,19 @@ TEST_F(CheckpointStore, DoesNotReplaceAFileThatItCannotKeep) {
   append("state/checkpoint.jsonl.kept/obstacle", "a folder has taken the name");
   EXPECT_FALSE(store.save(checkpoint_of("/x")));
   EXPECT_EQ(std::filesystem::file_size(path("state/checkpoint.jsonl")), later.size());
+}
+
+TEST_F(CheckpointStore, KeepsAFileWhoseFolderWasOutOfReachAtStartUp) {
+  const std::string later = "{\"gctail_checkpoint\":3}\n";
+  append("state", "a file in the way");
+  checkpoint::Store store(path("state"));
+  store.load();
+  std::filesystem::remove(path("state"));
+  append("state/checkpoint.jsonl", later);
+  EXPECT_TRUE(store.save(checkpoint_of("/x")));
+  EXPECT_TRUE(store.save(checkpoint_of("/y")));
+  EXPECT_EQ(std::filesystem::file_size(path("state/checkpoint.jsonl.kept")), later.size());
+  EXPECT_EQ(store.failures(), 1);
 }
 
 TEST_F(CheckpointStore, RecoversWhenItsFolderCanBeMade) {

@@ -50,7 +50,7 @@ TEST_F(Discovery, TheWorkingDirectoryIsNoPattern) {
   start();
   std::filesystem::current_path(usual);
   EXPECT_EQ(pauses(), (Counts{{"gc", 2}, {"other", 3}, {"absent", 0}}));
-  EXPECT_EQ(default_jvm_name(path(folder + "/gc.log")), "gc");
+  EXPECT_EQ(jvm_label_of_file(path(folder + "/gc.log")), "gc");
 }
 
 TEST_F(Discovery, ACaptureIsNoPatternInASafepointPath) {

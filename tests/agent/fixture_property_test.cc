@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <map>
 
-#include "agent/checkpoint/format.h"
 #include "agent/line_parser.h"
 #include "exporters/events/event_json.h"
 #include "support/fixtures.h"
+#include "support/whole_checkpoint.h"
 #include "tail/frame/framer.h"
 
 namespace gctail {

@@ -11,9 +11,9 @@
 #include <optional>
 #include <string>
 
-#include "agent/checkpoint/format.h"
 #include "agent/fleet/fleet.h"
 #include "support/stepped_clock.h"
+#include "support/whole_checkpoint.h"
 
 namespace gctail {
 

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "agent/checkpoint/format.h"
 #include "agent/checkpoint/migrations/migrations.h"
+#include "support/whole_checkpoint.h"
 
 namespace gctail {
 namespace {
@@ -17,7 +17,7 @@ boost::json::value migrated_parser(const boost::json::object& stream) {
   boost::json::object& parser = json.as_object();
   Format format = Format::unknown;
   std::size_t version = 1;
-  const checkpoint::Loader load(parser, nullptr);
+  checkpoint::Loader load(parser, nullptr);
   load("format", format);
   load("version", version);
   for (const auto migrate : checkpoint::migrations_of(format).subspan(version - 1)) {

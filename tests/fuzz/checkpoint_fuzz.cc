@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "agent/checkpoint/format.h"
 #include "agent/settings.h"
+#include "support/whole_checkpoint.h"
 
 namespace gctail {
 namespace {
