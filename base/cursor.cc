@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::int64_t kBillion = 1'000'000'000;
 
-// In billionths; further digits are passed over.
+// Returns billionths, and skips any digits after the ninth.
 std::int64_t read_fraction(Cursor& cursor) {
   static constexpr std::int64_t kScale[] = {kBillion, 100'000'000, 10'000'000, 1'000'000, 100'000,
                                             10'000,   1'000,       100,        10,        1};
@@ -21,7 +21,7 @@ std::int64_t read_fraction(Cursor& cursor) {
   return value * kScale[digits];
 }
 
-// Both give 0 for no unit.
+// This and read_size_unit() return 0 if no unit follows.
 Nanos read_time_unit(Cursor& cursor) {
   cursor.eat(' ');
   if (cursor.eat("ms")) return kMillisecond;
@@ -53,7 +53,7 @@ Bytes read_size_unit(Cursor& cursor) {
   return unit;
 }
 
-Cursor::Figure figure_in(std::string_view text, auto read_unit) {
+Cursor::Quantity quantity_in(std::string_view text, auto read_unit) {
   Cursor cursor(text);
   std::int64_t whole = 0;
   if (!cursor.read_integer(whole)) return {};
@@ -69,16 +69,16 @@ Cursor::Figure figure_in(std::string_view text, auto read_unit) {
 
 }  // namespace
 
-[[gnu::flatten]] Cursor::Figure Cursor::decimal_in(std::string_view text, std::int64_t unit) {
-  return figure_in(text, [unit](Cursor& /*cursor*/) { return unit; });
+[[gnu::flatten]] Cursor::Quantity Cursor::decimal_in(std::string_view text, std::int64_t unit) {
+  return quantity_in(text, [unit](Cursor& /*cursor*/) { return unit; });
 }
 
-[[gnu::flatten]] Cursor::Figure Cursor::duration_in(std::string_view text) {
-  return figure_in(text, [](Cursor& cursor) { return read_time_unit(cursor); });
+[[gnu::flatten]] Cursor::Quantity Cursor::duration_in(std::string_view text) {
+  return quantity_in(text, [](Cursor& cursor) { return read_time_unit(cursor); });
 }
 
-[[gnu::flatten]] Cursor::Figure Cursor::size_in(std::string_view text) {
-  return figure_in(text, [](Cursor& cursor) { return read_size_unit(cursor); });
+[[gnu::flatten]] Cursor::Quantity Cursor::size_in(std::string_view text) {
+  return quantity_in(text, [](Cursor& cursor) { return read_size_unit(cursor); });
 }
 
 }  // namespace gctail

@@ -1,9 +1,13 @@
-// A position in one line of text. It knows numbers and units and nothing of meaning.
+// A position in one line of text, with methods that read words, numbers and units from it.
 //
-// A read either succeeds and advances, or fails and stays. Numbers take a dot, a comma or U+066B before the fraction,
-// whichever comes: a JVM prints them in its locale, and changes over within one log. No result exceeds kMaxQuantity.
+//   Cursor cursor("Real=0,25s");
+//   if (cursor.eat("Real=")) real = cursor.duration();  // 250'000'000 ns
 //
-// Its methods are inlined or take no cursor's address, so a local one lives in two registers.
+// A read either succeeds and advances, or fails and stays. To try several reads as one, make them on a copy of the
+// cursor, and assign it back if all succeed. No result exceeds kMaxQuantity.
+//
+// A fraction may follow a dot, a comma or U+066B, because a JVM prints numbers in its locale and can change its locale
+// within one log.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +20,7 @@
 namespace gctail {
 
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-// Above 9 for any byte that is no digit.
+// The result is above 9 if the byte is not a digit.
 constexpr std::uint64_t digit_value(char byte) { return static_cast<unsigned char>(byte) - std::uint64_t{'0'}; }
 
 class Cursor {
@@ -28,22 +32,17 @@ class Cursor {
   bool has(std::size_t count) const { return at_ <= -static_cast<std::ptrdiff_t>(count); }
   const char* data() const { return end_ + at_; }
   std::string_view rest() const { return {data(), left()}; }
-  // NUL past the end.
+  // Both return NUL past the end.
   char peek() const { return done() ? '\0' : end_[at_]; }
   char peek(std::size_t ahead) const { return ahead < left() ? data()[ahead] : '\0'; }
   [[gnu::always_inline]] bool sees(std::string_view text) const {
     return has(text.size()) && same_bytes(data(), text.data(), text.size());
   }
 
-  // Reading ahead and keeping it. A plain copy is one wide load, which must wait for the store that last moved the
-  // cursor.
-  friend Cursor look_ahead(const Cursor& cursor) { return {cursor.end_, cursor.at_}; }
-  friend void catch_up(Cursor& cursor, const Cursor& ahead) { cursor.at_ = ahead.at_; }
-
   void advance(std::size_t count) { pass(count < left() ? count : left()); }
-  // The same, for bytes that are known to be there.
+  // Like advance(), but the caller must know that the bytes are there.
   void pass(std::size_t count) { at_ += static_cast<std::ptrdiff_t>(count); }
-  [[gnu::always_inline]] bool eat(char byte) {
+  bool eat(char byte) {
     if (done() || end_[at_] != byte) return false;
     ++at_;
     return true;
@@ -58,8 +57,8 @@ class Cursor {
     while (next != 0 && end_[next] <= ' ' && (end_[next] == ' ' || end_[next] == '\t')) ++next;
     at_ = next;
   }
-  // The same, for where there are mostly several.
-  [[gnu::always_inline]] void skip_padding() {
+  // Like skip_spaces(), but quicker if there are several.
+  void skip_padding() {
     if (has(kWordSize)) pass(leading_zero_bytes(word_at(data()) ^ each_byte(' ')));
     skip_spaces();
   }
@@ -69,16 +68,16 @@ class Cursor {
     pass(found + text.size());
     return true;
   }
-  // The text before the next `stop`, which is consumed too.
-  [[gnu::always_inline]] std::optional<std::string_view> until(char stop) {
+  // Returns the text before the next `stop`, and advances past the `stop`.
+  std::optional<std::string_view> until(char stop) {
     const std::ptrdiff_t found = find(stop);
     if (found == 0) return std::nullopt;
     const std::string_view text(data(), found - at_);
     at_ = found + 1;
     return text;
   }
-  // The text before the first of the `stops`, which stays, or all that is left.
-  [[gnu::always_inline]] std::string_view up_to(auto... stops) {
+  // Returns the text before the first of the `stops`, and advances to it. If there is none, it takes the whole rest.
+  std::string_view up_to(auto... stops) {
     const std::string_view text(data(), find(stops...) - at_);
     pass(text.size());
     return text;
@@ -96,34 +95,33 @@ class Cursor {
     at_ = next;
     return true;
   }
-  [[gnu::always_inline]] Optional<std::int64_t> integer() {
+  Optional<std::int64_t> integer() {
     std::int64_t value = 0;
     if (!read_integer(value)) return std::nullopt;
     return value;
   }
 
-  // A number with or without a fraction, times `unit`, rounded: decimal(kMillisecond) reads "2,842" as 2842000.
-  [[gnu::always_inline]] Optional<std::int64_t> decimal(std::int64_t unit) { return take(decimal_in(rest(), unit)); }
-  // A number and its unit: "4.211ms", "0.5 secs", "117 us".
-  [[gnu::always_inline]] Optional<Nanos> duration() { return take(duration_in(rest())); }
-  // A number and its unit: "512K", "24.0M", "0.0B", "65536KB".
-  [[gnu::always_inline]] Optional<Bytes> size() { return take(size_in(rest())); }
+  // Reads a number with or without a fraction, times `unit`, rounded: decimal(kMillisecond) reads "2,842" as 2842000.
+  Optional<std::int64_t> decimal(std::int64_t unit) { return take(decimal_in(rest(), unit)); }
+  // Reads a number and its unit: "4.211ms", "0.5 secs", "117 us".
+  Optional<Nanos> duration() { return take(duration_in(rest())); }
+  // Reads a number and its unit: "512K", "24.0M", "0.0B", "65536KB".
+  Optional<Bytes> size() { return take(size_in(rest())); }
 
-  struct Figure {
+  struct Quantity {
     Optional<std::int64_t> value;
     std::size_t length = 0;
   };
 
  private:
-  Cursor(const char* end, std::ptrdiff_t at) : end_(end), at_(at) {}
+  // These take the text and not the cursor, so that the compiler can keep a caller's cursor in registers.
+  static Quantity decimal_in(std::string_view text, std::int64_t unit);
+  static Quantity duration_in(std::string_view text);
+  static Quantity size_in(std::string_view text);
 
-  static Figure decimal_in(std::string_view text, std::int64_t unit);
-  static Figure duration_in(std::string_view text);
-  static Figure size_in(std::string_view text);
-
-  [[gnu::always_inline]] Optional<std::int64_t> take(Figure figure) {
-    pass(figure.length);
-    return figure.value;
+  Optional<std::int64_t> take(Quantity quantity) {
+    pass(quantity.length);
+    return quantity.value;
   }
 
   [[gnu::always_inline]] std::ptrdiff_t find(auto... wanted) const {
@@ -137,7 +135,7 @@ class Cursor {
     return next;
   }
 
-  // The position counts up to 0 at the end, so that a check of what is left needs no arithmetic.
+  // The position is negative and reaches 0 at the end, so that checking what is left needs no arithmetic.
   const char* end_;
   std::ptrdiff_t at_;
 };

@@ -1,4 +1,5 @@
-// Text eight bytes at a time. The fields of a GC log are too short to repay a call to memcmp or memchr.
+// Compares and searches text eight bytes at a time, in an ordinary 64-bit integer. The technique is known as SWAR, for
+// "SIMD within a register". The fields of a GC log are so short that a call to memcmp or memchr would cost more.
 #pragma once
 
 #include <bit>
@@ -10,14 +11,14 @@
 
 namespace gctail {
 
-// The first byte of the text is the lowest.
+// Eight bytes of text. The first is the least significant, on any machine.
 using Word = std::uint64_t;
 inline constexpr std::size_t kWordSize = sizeof(Word);
 
 constexpr Word each_byte(unsigned char byte) { return Word{0x0101010101010101} * byte; }
 
 template <class Unit>
-[[gnu::always_inline]] inline Unit unit_at(const char* text) {
+Unit unit_at(const char* text) {
   Unit unit = 0;
   std::memcpy(&unit, text, sizeof unit);
   return unit;
@@ -27,12 +28,12 @@ constexpr std::uint32_t little_endian(std::uint32_t half) {
   return std::endian::native == std::endian::little ? half : __builtin_bswap32(half);
 }
 
-[[gnu::always_inline]] inline Word word_at(const char* text) {
+inline Word word_at(const char* text) {
   return std::endian::native == std::endian::little ? unit_at<Word>(text) : __builtin_bswap64(unit_at<Word>(text));
 }
 
-// Filled up with zeros where the text is shorter.
-[[gnu::always_inline]] inline Word first_word(std::string_view text) {
+// If the text is shorter than a word, the missing bytes are zero.
+inline Word first_word(std::string_view text) {
   if (text.size() >= kWordSize) return word_at(&text.front());
   if (text.size() >= 4) {
     const auto half_at = [&](std::size_t at) {
@@ -45,23 +46,23 @@ constexpr std::uint32_t little_endian(std::uint32_t half) {
   return word;
 }
 
-// How many bytes precede the first that is not zero.
+// Counts the bytes before the first that is not zero.
 constexpr std::size_t leading_zero_bytes(Word word) { return static_cast<unsigned>(std::countr_zero(word)) / 8; }
 
-// Its first byte that is not zero is where `word` first has `byte`.
+// The first non-zero byte of the result marks the first occurrence of `byte` in `word`.
 constexpr Word find_byte(Word word, char byte) {
   word ^= each_byte(static_cast<unsigned char>(byte));
   return (word - each_byte(1)) & ~word & each_byte(0x80);
 }
 
-// Compares the units that lie `depth` bytes in from either end. They overlap where the size is no multiple of them.
+// Compares the units that lie `depth` bytes in from either end. They overlap if the size is no multiple of them.
 template <class Unit>
 [[gnu::always_inline]] inline bool same_ends(const char* a, const char* b, std::size_t size, std::size_t depth = 0) {
   const std::size_t last = size - sizeof(Unit) - depth;
   return unit_at<Unit>(a + depth) == unit_at<Unit>(b + depth) && unit_at<Unit>(a + last) == unit_at<Unit>(b + last);
 }
 
-// For a literal this folds to a few comparisons with constants.
+// If `b` is a literal, this compiles to a few comparisons with constants.
 [[gnu::always_inline]] inline bool same_bytes(const char* a, const char* b, std::size_t size) {
   if (size >= kWordSize) {
     if (!same_ends<Word>(a, b, size)) return false;
@@ -75,7 +76,7 @@ template <class Unit>
   return size == 0 || *a == *b;
 }
 
-// These three are string_view's, without the call.
+// These three do what string_view's own do, without calling memcmp.
 [[gnu::always_inline]] inline bool starts_with(std::string_view text, std::string_view start) {
   return text.size() >= start.size() && same_bytes(std::to_address(text.begin()), start.data(), start.size());
 }
@@ -92,13 +93,13 @@ template <class Unit>
 class DigitWord {
  public:
   explicit DigitWord(Word text) : values_(text ^ each_byte('0')) {}
-  explicit DigitWord(const char* text) : DigitWord(word_at(text)) {}
 
-  bool is_full() const { return others() == 0; }
-  // How many digits it begins with.
-  std::size_t count() const { return leading_zero_bytes(others()); }
+  // The result has the top bit set in each byte that is not a digit. Adding 0x76 sets that bit in a value above 9.
+  Word non_digits() const { return ((values_ + each_byte(0x76)) | values_) & each_byte(0x80); }
+  // Counts the digits that the text begins with.
+  std::size_t count() const { return leading_zero_bytes(non_digits()); }
 
-  // The number that the first `digits` make, for 1 to 8. Each step joins neighbours: into pairs, fours, and the whole.
+  // Converts the first 1 to 8 digits. Each step joins neighbours: into pairs, then fours, then the whole number.
   [[gnu::always_inline]] std::int64_t number(std::size_t digits) const {
     Word joined = values_ << 8 * (kWordSize - digits);
     joined = (joined * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
@@ -107,9 +108,6 @@ class DigitWord {
   }
 
  private:
-  // Adding 0x76 sets the top bit of a value above 9.
-  Word others() const { return ((values_ + each_byte(0x76)) | values_) & each_byte(0x80); }
-
   Word values_;
 };
 

@@ -108,7 +108,6 @@ struct Memory {
 
   // Assigning {} would build a second event and copy it, which is slower.
   void clear() {
-#pragma GCC unroll 16
     for (Usage& usage : areas.items) usage = {};
     allocated = promoted = live = std::nullopt;
   }

@@ -5,14 +5,14 @@
 namespace gctail {
 namespace {
 
-// -1 where the two bytes are not digits.
+// Returns -1 if the two bytes are not digits.
 int two_digits(const Cursor& cursor, std::size_t at) {
   const char tens = cursor.peek(at);
   const char ones = cursor.peek(at + 1);
   return is_digit(tens) && is_digit(ones) ? (tens - '0') * 10 + (ones - '0') : -1;
 }
 
-// The zone's lead over UTC.
+// Returns how far the zone is ahead of UTC.
 Optional<Nanos> read_zone(Cursor& cursor) {
   if (cursor.eat('Z')) return 0;
   const char sign = cursor.peek();

@@ -1,5 +1,5 @@
-// Some words of a log, and what they were read as. A JVM says much the same at each collection, and a comparison is
-// quicker than a reading. This is a cache.
+// A cache of one piece of text and what it was parsed into. A JVM prints much the same words at each collection, such
+// as " (Normal) (G1 Evacuation Pause)", and comparing them with the last ones is quicker than parsing them again.
 #pragma once
 
 #include <cstddef>
@@ -13,14 +13,14 @@ namespace gctail {
 template <class Meaning, std::size_t MaxSize>
 class Repeat {
  public:
-  // Of longer words only the meaning is kept.
+  // If the words are longer than MaxSize, only the meaning is kept.
   void remember(std::string_view words, const Meaning& meaning) {
     words_.assign(words.size() <= MaxSize ? words : "");
     meaning_ = meaning;
   }
 
   bool empty() const { return words_.empty(); }
-  // Goes past the words, where they come next.
+  // Advances past the remembered words if they come next.
   [[gnu::always_inline]] bool eat(Cursor& cursor) const { return !empty() && cursor.eat(words_.view()); }
   const Meaning& meaning() const { return meaning_; }
 

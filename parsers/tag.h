@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "base/cursor.h"
-#include "parsers/form.h"
+#include "parsers/scan_pattern.h"
 
 namespace gctail {
 
@@ -55,12 +55,8 @@ class Tag {
 
   [[gnu::always_inline]] Optional<Nanos> milliseconds(std::string_view name) {
     Cursor cursor = value_of(name);
-    if (const auto [found, time] = match<"{ms.3}\"">(cursor); found) {
-      unread_ = cursor;
-      return time;
-    }
-    const auto time = cursor.decimal(kMillisecond);
-    return time && end_value(cursor) ? time : std::nullopt;
+    const auto [found, time] = match<"{ms.3}">(cursor);
+    return found && end_value(cursor) ? Optional<Nanos>(time) : std::nullopt;
   }
 
  private:

@@ -2,35 +2,35 @@
 
 #include <utility>
 
-#include "parsers/form.h"
 #include "parsers/legacy/noise.h"
 #include "parsers/legacy/prefix_table.h"
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tokens.h"
+#include "parsers/scan_pattern.h"
 
 namespace gctail::legacy {
 namespace {
 
 struct Bracket {
   std::string_view prefix;
-  void (*open)(Line&, const Bracket&) = nullptr;
-  Collector collector = Collector::unknown;  // that the name of a generation shows
+  void (*open)(LegacyLine&, const Bracket&) = nullptr;
+  Collector collector = Collector::unknown;  // the collector that a generation's name reveals
   bool is_head = false;
 };
 
 template <PauseKind Kind>
-void collection(Line& line, const Bracket& /*bracket*/) {
+void collection(LegacyLine& line, const Bracket& /*bracket*/) {
   follow_clock(line);
   begin_collection(line, Kind);
 }
 
-void train_increment(Line& line, const Bracket& bracket) {
+void train_increment(LegacyLine& line, const Bracket& bracket) {
   collection<PauseKind::mixed>(line, bracket);
   identify(line, Collector::train);
 }
 
 template <PauseKind Kind>
-void g1_pause(Line& line, const Bracket& bracket) {
+void g1_pause(LegacyLine& line, const Bracket& bracket) {
   follow_clock(line);
   identify(line, Collector::g1);
   const auto cause = read_cause(line);
@@ -41,38 +41,38 @@ void g1_pause(Line& line, const Bracket& bracket) {
 }
 
 // ParNew and DefNew each work with several old generations.
-void young_generation(Line& line, const Bracket& bracket) {
+void young_generation(LegacyLine& line, const Bracket& bracket) {
   presume(line, bracket.collector);
   open_generation(line, Area::young, PauseKind::young);
 }
 
 template <PauseKind Kind>
-void old_generation(Line& line, const Bracket& bracket) {
+void old_generation(LegacyLine& line, const Bracket& bracket) {
   identify(line, bracket.collector);
   open_generation(line, Area::old, Kind);
 }
 
 // The Parallel collector's generations have no time of their own.
 template <Area Part>
-void space(Line& line, const Bracket& /*bracket*/) {
+void space(LegacyLine& line, const Bracket& /*bracket*/) {
   identify(line, Collector::parallel);
   ensure_pause(line);
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   record.frames.clear();
-  if (Part == Area::old) weigh(record, PauseKind::full);
+  if (Part == Area::old) raise_kind(record, PauseKind::full);
   read_sizes(line.rest, record.memory.areas[Part]);
 }
 
-void permanent(Line& line, const Bracket& bracket) {
+void permanent(LegacyLine& line, const Bracket& bracket) {
   Usage usage;
   line.rest.skip_spaces();
   if (!read_sizes(line.rest, usage)) return;
   // For metaspace, the size in parentheses is the reserved address space.
   if (bracket.prefix == "Metaspace:") usage.committed.reset();
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   if (record.open) {
     record.memory.areas[Area::metaspace] = usage;
-    if (record.dialect == Dialect::headless) weigh(record, PauseKind::full);
+    if (record.dialect == Dialect::headless) raise_kind(record, PauseKind::full);
     return;
   }
   end_short_shenandoah_cycle(line);
@@ -82,9 +82,9 @@ void permanent(Line& line, const Bracket& bracket) {
 }
 
 // "[YG occupancy: 90 K (99 K)]" opens a remark, and "[1 CMS-remark: 600K(800K)]" is the last of its parts.
-void cms_pause(Line& line, const Bracket& bracket) {
+void cms_pause(LegacyLine& line, const Bracket& bracket) {
   ensure_pause(line);
-  Record& record = line.run.record;
+  PauseRecord& record = line.run.record;
   line.run.detailed = true;
   // A collection in the foreground prints them too.
   if (record.pause.kind != PauseKind::full) record.frames.clear();
@@ -93,58 +93,45 @@ void cms_pause(Line& line, const Bracket& bracket) {
   read_sizes(line.rest, old);
 }
 
-void part(Line& line, const Bracket& bracket) { open_frame(line, {.phase = Phase::find_or_other(bracket.prefix)}); }
+void part(LegacyLine& line, const Bracket& bracket) {
+  open_frame(line, {.phase = Phase::find_or_other(bracket.prefix)});
+}
 
 // G1 prints its second histogram and dump after the record, and JDK 6 may print the first before it.
-void diagnostic(Line& line, const Bracket& bracket) {
+void diagnostic(LegacyLine& line, const Bracket& bracket) {
   if (!line.run.record.open) release(line.run, line.sink);
   part(line, bracket);
 }
 
 template <ReferenceType Type>
-void references(Line& line, const Bracket& /*bracket*/) {
-  open_frame(line, {.role = Role::references, .reference = Type});
+void references(LegacyLine& line, const Bracket& /*bracket*/) {
+  open_frame(line, {.role = FrameRole::references, .reference = Type});
 }
 
-void precleaning(Line& line, const Bracket& bracket) {
+void precleaning(LegacyLine& line, const Bracket& bracket) {
   const Phase phase = Phase::find_or_other(bracket.prefix);
   if (line.run.record.running()) {
-    open_frame(line, {.role = Role::concurrent, .phase = phase});
+    open_frame(line, {.role = FrameRole::concurrent, .phase = phase});
   } else {
     line.run.background = phase;
   }
 }
 
-bool read_times(Cursor& rest, Cpu& cpu) {
-  if (const auto [usual, user, sys, real] = match<"{s.2} sys={s.2}, real={s.2} secs]">(rest); usual) {
-    cpu = {cpu.at, user, sys, real};
-    return true;
-  }
-  const auto read = [&](std::string_view label, Nanos& time) {
-    const auto found = rest.eat(label) ? rest.decimal(kSecond) : std::nullopt;
-    time = found.value_or(0);
-    return found.has_value();
-  };
-  const bool whole = read("", cpu.user) && read(" sys=", cpu.sys) && read(", real=", cpu.real);
-  rest.eat(" secs]");
-  return whole;
-}
-
-template <void (*Read)(Line&)>
-void with(Line& line, const Bracket& /*bracket*/) {
+template <void (*Read)(LegacyLine&)>
+void with(LegacyLine& line, const Bracket& /*bracket*/) {
   Read(line);
 }
 
-// It has no time, and nothing in it is of use.
-void aside(Line& line, const Bracket& /*bracket*/) {
+// Skips a bracket that has no time and holds nothing of use.
+void aside(LegacyLine& line, const Bracket& /*bracket*/) {
   const std::string_view text = line.rest.rest();
   const std::string_view own = text.substr(0, text.find('['));
   const std::size_t end = own.find(']');
-  // Without its end, it was cut by another thread, whose stamp is still to be read.
+  // If the end is missing, the bracket was cut by another thread, whose stamp is still to be read.
   if (end != std::string_view::npos) line.rest.advance(end + 1);
 }
 
-constexpr Bracket head(std::string_view prefix, void (*open)(Line&, const Bracket&)) {
+constexpr Bracket head(std::string_view prefix, void (*open)(LegacyLine&, const Bracket&)) {
   return {.prefix = prefix, .open = open, .is_head = true};
 }
 
@@ -241,7 +228,7 @@ constexpr PrefixTable kBrackets{kBracketRows};
 struct Sequel {
   std::string_view prefix;
 };
-// What a flag glues to a head.
+// Various Print flags put these directly after the name of a pause.
 constexpr Sequel kSequelRows[] = {{"--"},           {"["},    {"{Heap"},   {"#"},       {"Before GC:"},
                                   {"AdaptiveSize"}, {"TLAB"}, {"invoke="}, {"Desired "}};
 constexpr PrefixTable kSequels{kSequelRows};
@@ -252,8 +239,8 @@ bool begins_with_figures(Cursor rest) {
   return read_sizes(rest, sizes) || StampReader{}.read(rest, stamp);
 }
 
-// After a head's name. An application may have a thread "[GC 1]" or "[GC pause watcher]".
-[[gnu::noinline]] bool continues_head(Cursor rest, bool stamped) {
+// Checks what follows the name of a pause, because an application may have a thread "[GC 1]" or "[GC pause watcher]".
+bool continues_head(Cursor rest, bool stamped) {
   rest.skip_spaces();
   const char next = rest.peek();
   if (stamped && !is_lower(next)) return true;
@@ -265,8 +252,8 @@ bool begins_with_figures(Cursor rest) {
          rest.peek() == '(' || begins_with_figures(rest);
 }
 
-// After a generation's name, which an application may use too: "[CMS-1]", "[Trainer]".
-[[gnu::noinline]] bool continues_generation(Cursor rest) {
+// Checks what follows a generation's name, which an application may use too: "[CMS-1]", "[Trainer]".
+bool continues_generation(Cursor rest) {
   const char next = rest.peek();
   if (is_lower(next) || is_upper(next)) return rest.sees("CMS") || is_noise(rest.rest());
   return next != '-';
@@ -281,29 +268,29 @@ bool begins_with_figures(Cursor rest) {
   return stamped || bracket->collector == Collector::unknown || continues_generation(name) ? bracket : nullptr;
 }
 
-void accept_stamp(Line& line) {
-  line.understood();
+void accept_stamp(LegacyLine& line) {
+  line.mark_parsed();
   if (line.stamped) line.run.last_stamp = line.at;
 }
 
 // Shenandoah's names are in the tables of phases and pause types.
-[[gnu::noinline]] bool read_shenandoah_bracket(Line& line) {
+bool read_shenandoah_bracket(LegacyLine& line) {
   const bool pause = line.rest.sees("Pause ");
   if (!pause && !line.rest.sees("Concurrent ")) return false;
   if (line.stamped) line.run.last_stamp = line.at;
   if (!(pause ? read_shenandoah_pause(line) : read_shenandoah_phase(line))) return false;
-  line.understood();
+  line.mark_parsed();
   return true;
 }
 
 }  // namespace
 
-bool read_bracket(Line& line) {
-  const Bracket* const bracket = find_bracket(look_ahead(line.rest), line.stamped);
+bool read_bracket(LegacyLine& line) {
+  const Bracket* const bracket = find_bracket(line.rest, line.stamped);
   if (bracket == nullptr) return read_shenandoah_bracket(line);
   line.rest.pass(bracket->prefix.size());
   if (bracket->open == aside) {
-    line.known();
+    line.mark_ignored();
   } else {
     accept_stamp(line);
   }
@@ -312,14 +299,15 @@ bool read_bracket(Line& line) {
   return true;
 }
 
-void read_cpu_times(Line& line) {
-  Run& run = line.run;
-  Cpu cpu{.at = run.record.pause.at};
-  const bool whole = read_times(line.rest, cpu);
+void read_cpu_times(LegacyLine& line) {
+  LegacyRun& run = line.run;
+  const Stamp at = run.record.pause.at;
+  const auto [found, user, sys, real] = match<"{s.2} sys={s.2}, real={s.2}">(line.rest);
+  line.rest.eat(" secs]");
   if (std::exchange(run.cms.times_due, false) || !run.record.cpu_due) return;
   release(run, line.sink);
   run.record.cpu_due = false;
-  if (whole) line.sink.on(cpu);
+  if (found) line.sink.on(Cpu{at, user, sys, real});
 }
 
 bool is_head(Cursor name) {

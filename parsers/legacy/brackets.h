@@ -1,23 +1,23 @@
-// What each name after a "[" opens.
+// Knows the names that can follow a "[", such as "GC" or "ParNew", and what each of them opens.
 #pragma once
 
 #include "base/cursor.h"
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
-// After the "[". False, and nothing is read, for an unknown name.
-bool read_bracket(Line& line);
+// Call this after the "[". If the name is unknown, it reads nothing and returns false.
+bool read_bracket(LegacyLine& line);
 
-// "0.01 sys=0.00, real=0.01 secs]" after "[Times: user=". It follows a pause, a scavenge within one, or a concurrent
-// phase of CMS.
-void read_cpu_times(Line& line);
+// Reads "0.01 sys=0.00, real=0.01 secs]" after "[Times: user=". The JVM prints this after a pause, a scavenge within a
+// pause, or a concurrent phase of CMS.
+void read_cpu_times(LegacyLine& line);
 
-// Whether what follows a "[" opens a pause or a concurrent phase, in exactly the JVM's words.
+// Returns whether what follows a "[" opens a pause or a concurrent phase, in exactly the JVM's words.
 bool is_head(Cursor name);
 
-// Whether it is a name that only a collector writes.
+// Returns whether what follows a "[" is a name that only a collector writes.
 bool is_collectors_bracket(Cursor name, bool stamped);
 
 }  // namespace gctail::legacy

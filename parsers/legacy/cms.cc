@@ -24,14 +24,14 @@ constexpr PrefixTable kCmsPhases{kCmsPhaseRows};
 
 bool is_remark(const Pause& pause) { return pause.type && pause.type->name() == "remark"; }
 
-void mark_cms_pause(Line& line, std::string_view type) {
+void mark_cms_pause(LegacyLine& line, std::string_view type) {
   identify(line, Collector::cms);
   PauseRecord& record = line.run.record;
-  weigh(record, PauseKind::cycle);
+  raise_kind(record, PauseKind::cycle);
   if (!type.empty()) record.pause.type = PauseType::find(type);
 }
 
-void end_cms_pause(Line& line) {
+void end_cms_pause(LegacyLine& line) {
   Cms& cms = line.run.collectors.cms;
   const Pause& pause = line.run.record.pause;
   if (line.run.detailed || (pause.kind != PauseKind::full && !pause.type)) return;
@@ -47,10 +47,10 @@ void end_cms_pause(Line& line) {
   }
 }
 
-void read_cms_phase(Line& line) {
+void read_cms_phase(LegacyLine& line) {
   Cursor& rest = line.rest;
-  const CmsPhase* const row = kCmsPhases.find(look_ahead(rest));
-  if (row == nullptr) return line.puzzled();
+  const CmsPhase* const row = kCmsPhases.find(rest);
+  if (row == nullptr) return line.mark_unrecognised();
   rest.advance(row->prefix.size());
   identify(line, Collector::cms);
   line.run.detailed = true;
@@ -58,7 +58,7 @@ void read_cms_phase(Line& line) {
   if (!rest.eat("-start]")) {
     event.cpu_time = rest.eat(": ") ? rest.decimal(kSecond) : std::nullopt;
     event.duration = event.cpu_time && rest.eat('/') ? rest.decimal(kSecond) : std::nullopt;
-    if (!event.duration || !rest.eat(" secs]")) return line.puzzled();
+    if (!event.duration || !rest.eat(" secs]")) return line.mark_unrecognised();
     event.progress = Progress::finished;
     event.adds_to_total = true;
     event.ends_cycle = row->prefix == "reset";
@@ -68,7 +68,7 @@ void read_cms_phase(Line& line) {
   line.sink.on(event);
 }
 
-void end_precleaning(Line& line, Phase phase, Nanos duration) {
+void end_precleaning(LegacyLine& line, Phase phase, Nanos duration) {
   line.sink.on(Concurrent{.at = line.run.last_stamp, .phase = phase, .duration = duration, .nested = true});
 }
 

@@ -10,7 +10,7 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 struct CmsLines {
   bool times_due = false;  // The next CPU times are a concurrent phase's.
@@ -23,11 +23,11 @@ struct CmsLines {
 
 bool is_remark(const Pause& pause);
 // Makes the open pause part of a cycle. `type` is empty if the log does not say which pause it is.
-void mark_cms_pause(Line& line, std::string_view type);
-void end_cms_pause(Line& line);
+void mark_cms_pause(LegacyLine& line, std::string_view type);
+void end_cms_pause(LegacyLine& line);
 
 // Reads what follows "[CMS-concurrent-".
-void read_cms_phase(Line& line);
-void end_precleaning(Line& line, Phase phase, Nanos duration);
+void read_cms_phase(LegacyLine& line);
+void end_precleaning(LegacyLine& line, Phase phase, Nanos duration);
 
 }  // namespace gctail::legacy

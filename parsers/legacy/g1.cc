@@ -60,7 +60,7 @@ void follow_marking(G1Lines& g1, Concurrent& event) {
 
 }  // namespace
 
-void end_g1_pause(Line& line) {
+void end_g1_pause(LegacyLine& line) {
   const Pause& pause = line.run.record.pause;
   if (!pause.type || pause.type->name() != "cleanup") return;
   line.run.g1.cycle_counted = true;
@@ -68,22 +68,22 @@ void end_g1_pause(Line& line) {
   line.sink.on(cycle_end(pause.at));
 }
 
-void read_g1_phase(Line& line) {
-  const G1Phase* const row = kG1Phases.find(look_ahead(line.rest));
-  if (row == nullptr) return line.puzzled();
+void read_g1_phase(LegacyLine& line) {
+  const G1Phase* const row = kG1Phases.find(line.rest);
+  if (row == nullptr) return line.mark_unrecognised();
   line.rest.advance(row->prefix.size());
   identify(line, Collector::g1);
   Concurrent event{.at = line.at, .phase = Phase::find_or_other(row->phase), .progress = row->progress};
   if (row->progress == Progress::finished) {
     event.duration = read_phase_time(line.rest);
-    if (!event.duration) return line.puzzled();
+    if (!event.duration) return line.mark_unrecognised();
     event.adds_to_total = row->phase != kDeduplication;
   }
   if (row->phase == kMark) follow_marking(line.run.g1, event);
   line.sink.on(event);
 }
 
-void read_g1_sizes(Line& line) {
+void read_g1_sizes(LegacyLine& line) {
   Cursor& rest = line.rest;
   Usage eden;
   Usage survivor;
@@ -103,7 +103,7 @@ void read_g1_sizes(Line& line) {
   take_g1_heap(line, heap);
 }
 
-void take_g1_heap(Line& line, const Usage& heap) {
+void take_g1_heap(LegacyLine& line, const Usage& heap) {
   PauseRecord& record = line.run.record;
   if (record.open) return;
   const bool after_full = record.pause.kind == PauseKind::full && record.cpu_due && !line.run.detailed;

@@ -14,7 +14,7 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 struct G1Lines {
   // Old JDKs list each worker's figure, and summarise them on the next line.
@@ -43,17 +43,17 @@ struct G1Lines {
   }
 };
 
-void end_g1_pause(Line& line);
+void end_g1_pause(LegacyLine& line);
 // Reads what follows "[GC concurrent-".
-void read_g1_phase(Line& line);
+void read_g1_phase(LegacyLine& line);
 
 // Reads a line of a pause's details after its "[". If it is no such line, this reads nothing and returns false.
-bool read_g1_detail(Line& line, std::size_t indent);
+bool read_g1_detail(LegacyLine& line, std::size_t indent);
 // Reads a line that begins with "Min:", "Avg:" or "Sum:".
-void read_g1_worker_summary(Line& line);
+void read_g1_worker_summary(LegacyLine& line);
 // Reads what follows "[Eden: ".
-void read_g1_sizes(Line& line);
+void read_g1_sizes(LegacyLine& line);
 // Takes the heap's sizes, which end the details.
-void take_g1_heap(Line& line, const Usage& heap);
+void take_g1_heap(LegacyLine& line, const Usage& heap);
 
 }  // namespace gctail::legacy

@@ -1,10 +1,10 @@
 // Reads the timed parts of a G1 pause, and how its workers shared them. These are most of a G1 log's bytes.
 #include <algorithm>
 
-#include "parsers/form.h"
 #include "parsers/legacy/g1.h"
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tokens.h"
+#include "parsers/scan_pattern.h"
 
 namespace gctail::legacy {
 namespace {
@@ -39,7 +39,7 @@ bool read_summary(Cursor& rest, WorkerSummary& summary) {
 }
 
 // Reads "0.4  0.6", which ends in "]" if no summary follows.
-bool read_list(Line& line, WorkerSummary& summary) {
+bool read_list(LegacyLine& line, WorkerSummary& summary) {
   std::int64_t workers = 0;
   std::int64_t sum = 0;
   while (const auto amount = read_amount(line.rest, summary.counts_items)) {
@@ -64,8 +64,8 @@ bool read_list(Line& line, WorkerSummary& summary) {
 }
 
 // "3.9 ms]" or "3.9 ms, GC Workers: 4]"
-bool read_part(Line& line, Phase phase, bool nested) {
-  Cursor rest = look_ahead(line.rest);
+bool read_part(LegacyLine& line, Phase phase, bool nested) {
+  Cursor rest = line.rest;
   const auto duration = read_amount(rest, false);
   if (!duration || !rest.eat(" ms")) return false;
   const Stamp& at = line.run.record.pause.at;
@@ -74,11 +74,11 @@ bool read_part(Line& line, Phase phase, bool nested) {
     line.sink.on(Workers{.at = at, .task = phase, .used = *workers});
   }
   rest.eat(']');
-  catch_up(line.rest, rest);
+  line.rest = rest;
   return true;
 }
 
-[[gnu::noinline]] void read_any_detail(Line& line, Phase phase, bool timed, bool nested) {
+void read_any_detail(LegacyLine& line, Phase phase, bool timed, bool nested) {
   line.rest.skip_spaces();
   const bool summarised = is_upper(line.rest.peek());
   if (!timed && !summarised && read_part(line, phase, nested)) return;
@@ -87,12 +87,12 @@ bool read_part(Line& line, Phase phase, bool nested) {
 }
 
 // Reads the forms that JDK 8 prints.
-bool read_usual_detail(Line& line, Phase phase, bool timed, bool nested) {
-  Cursor rest = look_ahead(line.rest);
+bool read_usual_detail(LegacyLine& line, Phase phase, bool timed, bool nested) {
+  Cursor rest = line.rest;
   const Stamp& at = line.run.record.pause.at;
   if (timed) {
-    const auto [usual, min, average, max, diff] = match<" Min: {ms.1}, Avg: {ms.1}, Max: {ms.1}, Diff: {ms.1}">(rest);
-    if (!usual) return false;
+    const auto [found, min, average, max, diff] = match<" Min: {ms.1}, Avg: {ms.1}, Max: {ms.1}, Diff: {ms.1}">(rest);
+    if (!found) return false;
     const auto [summed, sum] = match<", Sum: {ms.1}]">(rest);
     if (!summed && !rest.eat(']')) return false;
     line.sink.on(
@@ -100,19 +100,19 @@ bool read_usual_detail(Line& line, Phase phase, bool timed, bool nested) {
   } else if (const auto [is_part, duration] = match<" {ms.1} ms]">(rest); is_part) {
     line.sink.on(SubPhase{at, phase, duration, nested});
   } else {
-    const auto [usual, min, average, max, diff, sum] = match<" Min: {}, Avg: {n.1}, Max: {}, Diff: {}, Sum: {}]">(rest);
-    if (!usual) return false;
+    const auto [found, min, average, max, diff, sum] = match<" Min: {}, Avg: {n.1}, Max: {}, Diff: {}, Sum: {}]">(rest);
+    if (!found || std::max({min, max, diff, sum}) >= kMaxQuantity / kThousandths) return false;
     line.sink.on(WorkerSummary{
         at, phase, true, min * kThousandths, average, max * kThousandths, diff * kThousandths, sum * kThousandths, {}});
   }
-  catch_up(line.rest, rest);
+  line.rest = rest;
   return true;
 }
 
 }  // namespace
 
-bool read_g1_detail(Line& line, std::size_t indent) {
-  Cursor rest = look_ahead(line.rest);
+bool read_g1_detail(LegacyLine& line, std::size_t indent) {
+  Cursor rest = line.rest;
   std::string_view name = rest.up_to(':');
   if (name.empty() || name.size() >= kLongestName || !rest.eat(':')) return false;
   if (name.back() == ' ') name.remove_suffix(1);
@@ -122,8 +122,8 @@ bool read_g1_detail(Line& line, std::size_t indent) {
   if (!known && !(line.run.record.pause_due && (timed || rest.rest().ends_with(" ms]")))) return false;
 
   const Phase phase = known.value_or(Phase{});
-  catch_up(line.rest, rest);
-  line.understood();
+  line.rest = rest;
+  line.mark_parsed();
   line.run.g1.list.reset();
   if (line.run.record.orphan) adopt_orphan(line);
   const bool nested = indent > kTopIndent;
@@ -131,17 +131,17 @@ bool read_g1_detail(Line& line, std::size_t indent) {
   return true;
 }
 
-void read_g1_worker_summary(Line& line) {
+void read_g1_worker_summary(LegacyLine& line) {
   const std::optional<G1Lines::WorkerList> list = line.run.g1.list;
   line.run.g1.list.reset();
-  line.known();
+  line.mark_ignored();
   if (!list) return;
   WorkerSummary summary{.at = line.run.record.pause.at,
                         .phase = list->phase,
                         .counts_items = list->counts_items,
                         .workers = list->workers};
   if (!read_summary(line.rest, summary)) return;
-  line.understood();
+  line.mark_parsed();
   line.sink.on(summary);
 }
 

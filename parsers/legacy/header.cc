@@ -52,7 +52,7 @@ bool is_rotation_notice(std::string_view text) {
          (text.starts_with("File ") && contains(text, " rotated at "));
 }
 
-bool read_file_header(Line& line, std::string_view text) {
+bool read_file_header(LegacyLine& line, std::string_view text) {
   if (is_rotation_notice(text)) {
     line.run.rotated = true;
   } else if (const auto version = banner_version(text)) {
@@ -63,14 +63,14 @@ bool read_file_header(Line& line, std::string_view text) {
   } else if (!notice_of(text).starts_with("GC log ")) {
     return false;
   }
-  line.understood();
+  line.mark_parsed();
   return true;
 }
 
-void read_flags(Line& line) {
+void read_flags(LegacyLine& line) {
   const Cursor flags = line.rest;
   line.rest.advance(flags.left());
-  line.understood();
+  line.mark_parsed();
   JvmInfo info{.heap_max = flag_value(flags, " -XX:MaxHeapSize="),
                .heap_initial = flag_value(flags, " -XX:InitialHeapSize="),
                .region_size = flag_value(flags, " -XX:G1HeapRegionSize=")};

@@ -12,15 +12,15 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 // Returns the JDK's version if the text is a whole banner.
 std::optional<std::string_view> banner_version(std::string_view text);
 bool is_rotation_notice(std::string_view text);
 
 // Returns false if the text is neither a banner nor a notice.
-bool read_file_header(Line& line, std::string_view text);
+bool read_file_header(LegacyLine& line, std::string_view text);
 // Reads what follows "CommandLine flags:".
-void read_flags(Line& line);
+void read_flags(LegacyLine& line);
 
 }  // namespace gctail::legacy

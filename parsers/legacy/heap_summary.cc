@@ -4,15 +4,15 @@
 
 namespace gctail::legacy {
 
-void read_region_summary(Line& line) {
+void read_region_summary(LegacyLine& line) {
   Cursor& rest = line.rest;
   HeapSummary& summary = line.run.summary;
   const auto size = rest.size();
   const auto young = rest.eat(", ") ? rest.integer() : std::nullopt;
   const auto survivors = rest.eat(" young (") && rest.size() && rest.eat("), ") ? rest.integer() : std::nullopt;
-  line.known();
+  line.mark_ignored();
   if (!size || !young || !survivors || survivors > young) return;
-  line.understood();
+  line.mark_parsed();
   identify(line, Collector::g1);
   if (size != summary.region_size) line.sink.on(JvmInfo{.region_size = size});
   summary.region_size = size;
@@ -25,17 +25,17 @@ void read_region_summary(Line& line) {
   summary.survivors_before = *survivors;
 }
 
-void read_metaspace_summary(Line& line) {
+void read_metaspace_summary(LegacyLine& line) {
   Cursor& rest = line.rest;
   HeapSummary& summary = line.run.summary;
-  line.known();
+  line.mark_ignored();
   if (!summary.after) return;
   rest.skip_spaces();
   const auto used = rest.eat("used ") ? rest.size() : std::nullopt;
   const auto committed =
       rest.eat(", capacity ") && rest.size() && rest.eat(", committed ") ? rest.size() : std::nullopt;
   if (!used || !committed) return;
-  line.understood();
+  line.mark_parsed();
   if (used == summary.metaspace_used && committed == summary.metaspace_committed) return;
   summary.metaspace_used = used;
   summary.metaspace_committed = committed;

@@ -12,7 +12,7 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 struct HeapSummary {
   bool after = false;  // The block follows a collection.
@@ -34,7 +34,7 @@ struct HeapSummary {
 };
 
 // Each reads what follows the opening words of its line.
-void read_region_summary(Line& line);
-void read_metaspace_summary(Line& line);
+void read_region_summary(LegacyLine& line);
+void read_metaspace_summary(LegacyLine& line);
 
 }  // namespace gctail::legacy

@@ -13,21 +13,21 @@ namespace {
 constexpr std::size_t kDetailIndent = 2;
 
 // Scans what follows the first token, because another thread may have added to the line.
-[[gnu::always_inline]] inline void finish(Line& line) {
+[[gnu::always_inline]] inline void finish(LegacyLine& line) {
   if (line.rest.done() || !may_hold_tokens(line.rest.rest())) return;
   line.end_token();
   scan(line);
 }
 
 // Outside a pause, a name such as "[Unloading" is the application's unless the rest of the line is a collector's.
-bool expects_bracket(const Line& line) {
+bool expects_bracket(const LegacyLine& line) {
   const LegacyRun& run = line.run;
   if (line.stamped || run.record.open || line.rest.sees("Times: user=") || line.rest.sees("Eden: ")) return true;
   return run.collector == Collector::shenandoah || line.rest.sees("Class Histogram") || line.rest.sees("Heap Dump (") ||
          is_collectors_bracket(line.rest, false);
 }
 
-bool read_leading_bracket(Line& line, std::size_t indent) {
+bool read_leading_bracket(LegacyLine& line, std::size_t indent) {
   const std::string_view start = line.rest.rest();
   line.rest.pass(1);
   const bool indented = indent >= kDetailIndent;
@@ -45,7 +45,7 @@ bool read_leading_bracket(Line& line, std::size_t indent) {
   return false;
 }
 
-bool read_collectors_own(Line& line) {
+bool read_collectors_own(LegacyLine& line) {
   Cursor& rest = line.rest;
   if (line.run.collector == Collector::g1 && (rest.sees("Min:") || rest.sees("Avg:") || rest.sees("Sum:"))) {
     read_g1_worker_summary(line);
@@ -74,7 +74,7 @@ bool has_stamped_head(std::string_view text) {
 }
 
 // Returns true if a line that begins with nothing known has part of a record in it.
-bool continues_record(const Line& line) {
+bool continues_record(const LegacyLine& line) {
   const std::string_view text = line.rest.rest();
   const LegacyRun& run = line.run;
   const char first = line.rest.peek();
@@ -88,33 +88,33 @@ bool continues_record(const Line& line) {
 }
 
 // Returns true for the line that ends a record after its age table.
-bool resumes_record(const Line& line) {
-  Cursor rest = look_ahead(line.rest);
+bool resumes_record(const LegacyLine& line) {
+  Cursor rest = line.rest;
   return (rest.eat(": ") || rest.eat(", ")) && is_digit(rest.peek()) && line.run.record.open &&
          (ends_with(rest.rest(), " secs] ") || ends_with(rest.rest(), " secs]"));
 }
 
-[[gnu::noinline]] void read_other(Line& line, std::string_view text) {
+void read_other(LegacyLine& line, std::string_view text) {
   const std::string_view rest = line.rest.rest();
   if (is_noise(rest)) {
-    line.known();
+    line.mark_ignored();
     return finish(line);
   }
   if (rest == "Heap") {
     // This word heads the summary of a JVM that exits.
     line.run.record.over = true;
     line.run.summary.after = false;
-    return line.known();
+    return line.mark_ignored();
   }
   if (read_collectors_own(line)) return finish(line);
   if (read_file_header(line, text) || (line.stamped && read_safepoint_row(line))) return;
   if (continues_record(line)) scan(line);
   if (line.outcome != Outcome::foreign) return;
-  if (is_table_row(rest)) return line.known();
+  if (is_table_row(rest)) return line.mark_ignored();
   const bool looks_like_event = rest.starts_with("[GC") || rest.starts_with("[Full GC") ||
                                 rest.starts_with("[Pause ") ||
                                 (rest.starts_with('[') && (contains(rest, "K->") || rest.ends_with(" ms]")));
-  if (looks_like_event && line.at.uptime) line.puzzled();
+  if (looks_like_event && line.at.uptime) line.mark_unrecognised();
 }
 
 [[gnu::always_inline]] inline Outcome read_line(LegacyRun& run, std::string_view text, EventSink& sink) {
@@ -123,7 +123,7 @@ bool resumes_record(const Line& line) {
     start.skip_padding();
     if (start.done()) return Outcome::ignored;
   }
-  Line line{.run = run, .sink = sink, .rest = start};
+  LegacyLine line{.run = run, .sink = sink, .rest = start};
   Cursor& rest = line.rest;
   if (is_digit(start.peek()) || start.peek() == '#') line.stamped = run.stamps.read(rest, line.at);
 

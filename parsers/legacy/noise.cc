@@ -73,7 +73,7 @@ bool is_noise(std::string_view text) { return kNoise.find(Cursor(text)) != nullp
 
 bool is_table_row(std::string_view text) {
   if (is_histogram_row(Cursor(text))) return true;
-  // What is left of a list of workers' figures when another thread cuts in.
+  // This is what remains of a list of workers' figures when another thread cuts in.
   if (text.find_first_not_of("0123456789.,:] ") == std::string_view::npos) return true;
   if (text.starts_with('[') || text.starts_with('<')) return false;
   if (text.ends_with(" us") || Operation::find(text.substr(0, text.find("  ")))) return true;

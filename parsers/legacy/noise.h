@@ -1,14 +1,14 @@
-// The lines that are the JVM's, and of no use.
+// Recognises the lines that the JVM prints and that hold no event.
 #pragma once
 
 #include <string_view>
 
 namespace gctail::legacy {
 
-// By how the line begins, after its indentation and stamp.
+// Judges by how the line begins, after its indentation and stamp.
 bool is_noise(std::string_view text);
 
-// The rows of tables, which begin with a figure or with any name: histograms, Shenandoah's and the safepoints' totals.
+// Recognises rows that begin with a figure or any name: class histograms, and the totals of Shenandoah and safepoints.
 bool is_table_row(std::string_view text);
 
 }  // namespace gctail::legacy

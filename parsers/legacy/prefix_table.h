@@ -1,4 +1,5 @@
-// Finds the row whose `prefix` is the longest that a text begins with. Built at compile time.
+// A table of rows with a `prefix` member, built at compile time. find() returns the row with the longest prefix that
+// the text begins with: given the rows "GC" and "GC pause", the text "GC pause (young)" finds the second.
 #pragma once
 
 #include <algorithm>
@@ -35,15 +36,15 @@ class PrefixTable {
   // Rows are grouped by a hash of their first four bytes. The last group has those with fewer.
   static constexpr std::size_t kShortRows = 256;
 
-  // The first word of a prefix.
-  struct Head {
+  // The first eight bytes of a prefix, and a mask of those that it has.
+  struct FirstWord {
     Word text = 0;
     Word used = 0;
   };
 
   static constexpr std::size_t hash_of(Word head) { return static_cast<std::uint32_t>(head) * 0x9E3779B1 >> 24; }
-  static constexpr Head head_of(std::string_view prefix) {
-    Head head;
+  static constexpr FirstWord head_of(std::string_view prefix) {
+    FirstWord head;
     for (std::size_t at = 0; at < std::min(prefix.size(), kWordSize); ++at) {
       head.text |= Word{static_cast<unsigned char>(prefix[at])} << 8 * at;
       head.used |= Word{0xFF} << 8 * at;
@@ -54,7 +55,7 @@ class PrefixTable {
     return row.prefix.size() < sizeof(std::uint32_t) ? kShortRows : hash_of(head_of(row.prefix).text);
   }
 
-  // With no call in it, a search needs no registers saved.
+  // Compares what follows the first word. Unlike same_bytes() it makes no call, so find() need not save registers.
   [[gnu::always_inline]] static bool has_rest_of(std::string_view prefix, Cursor text) {
     if (!text.has(prefix.size())) return false;
     for (std::ptrdiff_t at = std::ssize(prefix) - std::ptrdiff_t{kWordSize}; at > 0; at -= std::ptrdiff_t{kWordSize}) {
@@ -72,7 +73,7 @@ class PrefixTable {
   }
 
   std::array<Row, Size> rows_;
-  std::array<Head, Size> heads_{};
+  std::array<FirstWord, Size> heads_{};
   std::array<std::uint16_t, kShortRows + 2> starts_{};
 };
 

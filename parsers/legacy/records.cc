@@ -19,36 +19,36 @@ void drop_from(PauseRecord& record, const Frame* frame) {
   while (frame != nullptr && record.frames.end() > frame) record.frames.pop_back();
 }
 
-void interrupt_cycle(Line& line) {
+void interrupt_cycle(LegacyLine& line) {
   identify(line, Collector::cms);
   if (find_frame(line.run.record, FrameRole::generation) == nullptr) open_generation(line, Area::old, PauseKind::full);
 }
 
-void fail_cycle(Line& line) {
+void fail_cycle(LegacyLine& line) {
   interrupt_cycle(line);
   fail(line, FailureType::concurrent_mode);
 }
 
 template <FailureType Type>
-void failed(Line& line) {
+void failed(LegacyLine& line) {
   fail(line, Type);
 }
 
-void mixed(Line& line) {
-  if (line.run.record.open) weigh(line.run.record, PauseKind::mixed);
+void mixed(LegacyLine& line) {
+  if (line.run.record.open) raise_kind(line.run.record, PauseKind::mixed);
 }
 
-void initial_mark(Line& line) {
+void initial_mark(LegacyLine& line) {
   static const std::optional<PauseType> type = PauseType::find("Concurrent Start");
   if (line.run.record.open) line.run.record.pause.type = type;
 }
 
 struct RecordNote {
   std::string_view prefix;
-  void (*take)(Line&) = nullptr;
+  void (*take)(LegacyLine&) = nullptr;
 };
 constexpr RecordNote kNoteRows[] = {
-    {"young)", [](Line& /*line*/) {}},
+    {"young)", [](LegacyLine& /*line*/) {}},
     {"mixed)", mixed},
     {"partial)", mixed},
     {"initial-mark)", initial_mark},
@@ -60,14 +60,14 @@ constexpr RecordNote kNoteRows[] = {
 };
 constexpr PrefixTable kNotes{kNoteRows};
 
-[[gnu::noinline]] std::optional<Cause> read_new_cause(Line& line) {
-  Cursor next = look_ahead(line.rest);
+std::optional<Cause> read_new_cause(LegacyLine& line) {
+  Cursor next = line.rest;
   if (!next.eat(" (") || kNotes.find(next) != nullptr) return std::nullopt;
   const auto text = read_parenthesised(next);
   if (!text) return std::nullopt;
   const Cause cause = Cause::find_or_other(*text);
   line.run.last_cause.remember({line.rest.data(), next.data()}, cause);
-  catch_up(line.rest, next);
+  line.rest = next;
   return cause;
 }
 
@@ -77,7 +77,7 @@ bool is_near(const Stamp& from, const Stamp& to) {
   return from.uptime && to.uptime ? near(from.uptime, to.uptime) : near(from.time, to.time);
 }
 
-bool is_scavenge_before_remark(const Line& line, std::optional<Cause> cause, PauseKind kind) {
+bool is_scavenge_before_remark(const LegacyLine& line, std::optional<Cause> cause, PauseKind kind) {
   PauseRecord& record = line.run.record;
   if (!record.running() || record.scavenge || record.pause.heap.after || record.pause.cause != cause) return false;
   if (find_frame(record, FrameRole::scavenge) != nullptr || !is_near(record.pause.at, line.at)) return false;
@@ -87,7 +87,7 @@ bool is_scavenge_before_remark(const Line& line, std::optional<Cause> cause, Pau
          record.pause.kind == PauseKind::young;
 }
 
-void end_frame(Line& line, Nanos duration) {
+void end_frame(LegacyLine& line, Nanos duration) {
   PauseRecord& record = line.run.record;
   const Frame frame = record.frames.back();
   record.frames.pop_back();
@@ -107,7 +107,7 @@ void end_frame(Line& line, Nanos duration) {
   line.sink.on(SubPhase{at, frame.phase, duration, !record.frames.empty()});
 }
 
-void end_pause(Line& line, Nanos duration) {
+void end_pause(LegacyLine& line, Nanos duration) {
   LegacyRun& run = line.run;
   PauseRecord& record = run.record;
   record.pause.duration = duration;
@@ -130,7 +130,7 @@ void end_pause(Line& line, Nanos duration) {
   if (record.dialect == Dialect::g1) end_g1_pause(line);
 }
 
-void end_background(Line& line, Nanos duration) {
+void end_background(LegacyLine& line, Nanos duration) {
   const Phase phase = *line.run.background;
   line.run.background.reset();
   if (line.run.collector == Collector::shenandoah) {
@@ -146,15 +146,15 @@ bool ends_record(Cursor rest) {
 }
 
 // Takes a time that ends a record whose head is lost.
-void stray(Line& line, Nanos duration) {
+void stray(LegacyLine& line, Nanos duration) {
   if (!line.run.record.open && !line.run.record.pause_due) line.run.record.orphan = duration;
-  if (line.run.in_step) line.puzzled();
-  line.known();
+  if (line.run.in_step) line.mark_unrecognised();
+  line.mark_ignored();
 }
 
 }  // namespace
 
-void begin_pause(Line& line, Dialect dialect, PauseKind kind) {
+void begin_pause(LegacyLine& line, Dialect dialect, PauseKind kind) {
   LegacyRun& run = line.run;
   abandon(run, line.sink);
   PauseRecord& record = run.record;
@@ -174,7 +174,7 @@ void begin_pause(Line& line, Dialect dialect, PauseKind kind) {
   run.in_step |= dialect != Dialect::headless;
 }
 
-void begin_collection(Line& line, PauseKind kind) {
+void begin_collection(LegacyLine& line, PauseKind kind) {
   static const Phase scavenge = Phase::find_or_other("Scavenge");
   const auto cause = read_cause(line);
   if (is_scavenge_before_remark(line, cause, kind)) {
@@ -191,11 +191,11 @@ void begin_collection(Line& line, PauseKind kind) {
   if (same_text(name, "cms_final_remark")) mark_cms_pause(line, "Remark");
 }
 
-void ensure_pause(Line& line) {
+void ensure_pause(LegacyLine& line) {
   if (!line.run.record.open) begin_pause(line, Dialect::headless, PauseKind::young);
 }
 
-void adopt_orphan(Line& line) {
+void adopt_orphan(LegacyLine& line) {
   const Nanos duration = *line.run.record.orphan;
   identify(line, Collector::g1);
   begin_pause(line, Dialect::g1, PauseKind::young);
@@ -203,19 +203,19 @@ void adopt_orphan(Line& line) {
   end_pause(line, duration);
 }
 
-std::optional<Cause> read_cause(Line& line) {
+std::optional<Cause> read_cause(LegacyLine& line) {
   return line.run.last_cause.eat(line.rest) ? line.run.last_cause.meaning() : read_new_cause(line);
 }
 
-void read_remark(Line& line) {
-  const RecordNote* const note = kNotes.find(look_ahead(line.rest));
+void read_note(LegacyLine& line) {
+  const RecordNote* const note = kNotes.find(line.rest);
   if (note == nullptr) return;
   line.rest.advance(note->prefix.size());
-  line.understood();
+  line.mark_parsed();
   note->take(line);
 }
 
-void open_frame(Line& line, const Frame& frame) {
+void open_frame(LegacyLine& line, const Frame& frame) {
   PauseRecord& record = line.run.record;
   // No bracket lies within another of its own name, or within one of references.
   for (const Frame& open : record.frames) {
@@ -223,16 +223,16 @@ void open_frame(Line& line, const Frame& frame) {
     drop_from(record, &open);
     break;
   }
-  if (!record.frames.push_back(frame)) line.puzzled();
+  if (!record.frames.push_back(frame)) line.mark_unrecognised();
 }
 
-void open_generation(Line& line, std::optional<Area> area, PauseKind kind) {
+void open_generation(LegacyLine& line, std::optional<Area> area, PauseKind kind) {
   static const Phase young = Phase::find_or_other("Young Generation");
   static const Phase old = Phase::find_or_other("Old Generation");
   ensure_pause(line);
   PauseRecord& record = line.run.record;
   drop_from(record, find_frame(record, FrameRole::generation));
-  weigh(record, kind);
+  raise_kind(record, kind);
   Frame frame{.role = FrameRole::generation};
   if (area) {
     frame.phase = *area == Area::young ? young : old;
@@ -241,7 +241,7 @@ void open_generation(Line& line, std::optional<Area> area, PauseKind kind) {
   open_frame(line, frame);
 }
 
-void take_sizes(Line& line, const Usage& sizes, bool after_colon) {
+void take_sizes(LegacyLine& line, const Usage& sizes, bool after_colon) {
   LegacyRun& run = line.run;
   PauseRecord& record = run.record;
   if (run.collector == Collector::shenandoah && !record.open) {
@@ -253,7 +253,7 @@ void take_sizes(Line& line, const Usage& sizes, bool after_colon) {
     open_generation(line, std::nullopt, PauseKind::young);
   }
   if (!record.open) return;
-  line.understood();
+  line.mark_parsed();
 
   Frame* const generation = find_frame(record, FrameRole::generation);
   // Without details, JDK 1.4 and 5 write "[ParNew 45K->12K(128K), 0.01 secs]" for the whole pause.
@@ -276,7 +276,7 @@ void take_sizes(Line& line, const Usage& sizes, bool after_colon) {
   if (record.pause.kind == PauseKind::young) mark_cms_pause(line, record.scavenge ? "Remark" : "");
 }
 
-void take_reference_count(Line& line, std::int64_t count) {
+void take_reference_count(LegacyLine& line, std::int64_t count) {
   PauseRecord& record = line.run.record;
   Frame* const frame = find_frame(record, FrameRole::references);
   if (frame == nullptr) return;
@@ -287,7 +287,7 @@ void take_reference_count(Line& line, std::int64_t count) {
   }
 }
 
-void take_time(Line& line, Nanos duration) {
+void take_time(LegacyLine& line, Nanos duration) {
   LegacyRun& run = line.run;
   PauseRecord& record = run.record;
   const bool in_frame = !record.frames.empty();
@@ -305,14 +305,14 @@ void take_time(Line& line, Nanos duration) {
     stray(line, duration);
     return;
   }
-  line.understood();
+  line.mark_parsed();
 }
 
-void weigh(PauseRecord& record, PauseKind kind) {
+void raise_kind(PauseRecord& record, PauseKind kind) {
   if (record.pause.kind != PauseKind::full && kind != PauseKind::young) record.pause.kind = kind;
 }
 
-void fail(Line& line, FailureType type) {
+void fail(LegacyLine& line, FailureType type) {
   PauseRecord& record = line.run.record;
   if (!record.open || record.failed[type]) return;
   record.failed[type] = true;

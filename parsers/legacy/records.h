@@ -16,7 +16,7 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 enum class FrameRole : std::uint8_t {
   part,        // It is a timed part of the pause.
@@ -86,29 +86,26 @@ struct PauseRecord {
   }
 };
 
-using Record = PauseRecord;
-using Role = FrameRole;
-
 // Reads the cause after "[GC" or "[Full GC", and opens a pause or the young collection inside a remark.
-void begin_collection(Line& line, PauseKind kind);
-void begin_pause(Line& line, Dialect dialect, PauseKind kind);
+void begin_collection(LegacyLine& line, PauseKind kind);
+void begin_pause(LegacyLine& line, Dialect dialect, PauseKind kind);
 // Opens a pause whose head is lost. Call this for a bracket that only a pause has.
-void ensure_pause(Line& line);
+void ensure_pause(LegacyLine& line);
 // Call this if G1's details show that the last stray time ended a pause. Its head is lost, so it is taken to be young.
-void adopt_orphan(Line& line);
+void adopt_orphan(LegacyLine& line);
 // Reads a cause such as " (Allocation Failure)", but not a note that stands in the same place.
-std::optional<Cause> read_cause(Line& line);
+std::optional<Cause> read_cause(LegacyLine& line);
 // Reads a note after its opening parenthesis: "promotion failed)", "young)" and the like.
-void read_remark(Line& line);
+void read_note(LegacyLine& line);
 
-void open_frame(Line& line, const Frame& frame);
-void open_generation(Line& line, std::optional<Area> area, PauseKind kind);
-void take_sizes(Line& line, const Usage& sizes, bool after_colon);
-void take_reference_count(Line& line, std::int64_t count);
-void take_time(Line& line, Nanos duration);
+void open_frame(LegacyLine& line, const Frame& frame);
+void open_generation(LegacyLine& line, std::optional<Area> area, PauseKind kind);
+void take_sizes(LegacyLine& line, const Usage& sizes, bool after_colon);
+void take_reference_count(LegacyLine& line, std::int64_t count);
+void take_time(LegacyLine& line, Nanos duration);
 
 // Gives the pause this kind, unless it already has a heavier one.
-void weigh(PauseRecord& record, PauseKind kind);
-void fail(Line& line, FailureType type);
+void raise_kind(PauseRecord& record, PauseKind kind);
+void fail(LegacyLine& line, FailureType type);
 
 }  // namespace gctail::legacy

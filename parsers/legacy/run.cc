@@ -26,7 +26,7 @@ void abandon(LegacyRun& run, EventSink& sink) {
   record.frames.clear();
 }
 
-void restart(Line& line, const Stamp& at, bool announced) {
+void restart(LegacyLine& line, const Stamp& at, bool announced) {
   LegacyRun& run = line.run;
   abandon(run, line.sink);
   run.ids.settle(line.sink);
@@ -37,7 +37,7 @@ void restart(Line& line, const Stamp& at, bool announced) {
   line.sink.on(JvmStart{at});
 }
 
-void follow_clock(Line& line) {
+void follow_clock(LegacyLine& line) {
   if (!line.leading || !line.at.uptime) return;
   if (line.run.uptime && uptime_has_fallen(*line.run.uptime, *line.at.uptime)) {
     restart(line, {.time = line.at.time, .uptime = line.at.uptime}, false);
@@ -45,7 +45,7 @@ void follow_clock(Line& line) {
   line.run.uptime = line.at.uptime;
 }
 
-void identify(Line& line, Collector collector) {
+void identify(LegacyLine& line, Collector collector) {
   if (line.run.collector == collector) return;
   line.run.collector = collector;
   line.sink.on(JvmInfo{.at = line.at, .collector = collector});

@@ -58,9 +58,7 @@ struct LegacyRun {
   }
 };
 
-using Run = LegacyRun;
-
-struct Line {
+struct LegacyLine {
   LegacyRun& run;
   EventSink& sink;
   Cursor rest;
@@ -75,13 +73,13 @@ struct Line {
   }
 
   // The line's outcome is the worst of its tokens' outcomes.
-  void understood() {
+  void mark_parsed() {
     if (outcome != Outcome::unrecognised) outcome = Outcome::parsed;
   }
-  void known() {
+  void mark_ignored() {
     if (outcome == Outcome::foreign) outcome = Outcome::ignored;
   }
-  void puzzled() { outcome = Outcome::unrecognised; }
+  void mark_unrecognised() { outcome = Outcome::unrecognised; }
 };
 
 // Emits the sizes of the record as one Memory event.
@@ -90,13 +88,13 @@ void emit_memory(LegacyRun& run, EventSink& sink);
 void release(LegacyRun& run, EventSink& sink);
 // Gives up the open record, whose end is lost.
 void abandon(LegacyRun& run, EventSink& sink);
-void restart(Line& line, const Stamp& at, bool announced);
+void restart(LegacyLine& line, const Stamp& at, bool announced);
 // Starts a new run if the uptime has fallen. Stamps within a line may be glued to other digits, and are not trusted.
-void follow_clock(Line& line);
+void follow_clock(LegacyLine& line);
 
-void identify(Line& line, Collector collector);
+void identify(LegacyLine& line, Collector collector);
 // Names the collector only if none is known. Call this for a line that other collectors print too.
-inline void presume(Line& line, Collector collector) {
+inline void presume(LegacyLine& line, Collector collector) {
   if (line.run.collector == Collector::unknown) identify(line, collector);
 }
 

@@ -43,12 +43,12 @@ std::optional<Safepoint> read_row(Cursor& cursor) {
 
 }  // namespace
 
-void read_stopped_time(Line& line) {
+void read_stopped_time(LegacyLine& line) {
   const auto duration = line.rest.duration();
-  if (!duration) return line.puzzled();
+  if (!duration) return line.mark_unrecognised();
   const auto reach = line.rest.eat(", Stopping threads took: ") ? line.rest.duration() : std::nullopt;
   follow_clock(line);
-  line.understood();
+  line.mark_parsed();
   LegacyRun& run = line.run;
   const bool for_gc = run.safepoints.saw_pause || run.record.running();
   run.record.over = true;
@@ -60,26 +60,26 @@ void read_stopped_time(Line& line) {
   run.safepoints.saw_pause = false;
 }
 
-void read_application_time(Line& line) {
+void read_application_time(LegacyLine& line) {
   const auto duration = line.rest.duration();
   if (!duration) return;
   follow_clock(line);
-  line.understood();
+  line.mark_parsed();
   const std::array<Detail::Field, 1> values{{{"duration", Detail::Field::Unit::nanos, *duration}}};
   line.sink.on(Detail{line.at, "application_time", values});
 }
 
 bool is_safepoint_row(Cursor rest) { return read_row(rest).has_value(); }
 
-bool read_safepoint_row(Line& line) {
+bool read_safepoint_row(LegacyLine& line) {
   std::optional<Safepoint> safepoint = read_row(line.rest);
   if (!safepoint) return false;
-  line.known();
+  line.mark_ignored();
   if (line.run.safepoints.has_lines) return true;
   line.run.safepoints.has_table = true;
   // The stamp is the start. Rows come in batches, long after the records around them, so it is not the run's clock.
   if (line.at.uptime) safepoint->at.uptime = *line.at.uptime + safepoint->duration;
-  line.understood();
+  line.mark_parsed();
   line.sink.on(*safepoint);
   return true;
 }

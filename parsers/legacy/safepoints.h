@@ -10,7 +10,7 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 struct SafepointSources {
   bool saw_pause = false;  // A pause has ended since the last stop. The lines reach the disk late, but in order.
@@ -26,11 +26,11 @@ struct SafepointSources {
 };
 
 // Each reads what follows the opening words of its line.
-void read_stopped_time(Line& line);
-void read_application_time(Line& line);
+void read_stopped_time(LegacyLine& line);
+void read_application_time(LegacyLine& line);
 
 // Both start after the stamp. If the line is no row of the table, they read nothing and return false.
 bool is_safepoint_row(Cursor rest);
-bool read_safepoint_row(Line& line);
+bool read_safepoint_row(LegacyLine& line);
 
 }  // namespace gctail::legacy

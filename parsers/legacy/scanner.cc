@@ -2,31 +2,31 @@
 
 #include <algorithm>
 
-#include "parsers/form.h"
 #include "parsers/legacy/brackets.h"
 #include "parsers/legacy/header.h"
 #include "parsers/legacy/prefix_table.h"
 #include "parsers/legacy/run.h"
 #include "parsers/legacy/tenuring.h"
 #include "parsers/legacy/tokens.h"
+#include "parsers/scan_pattern.h"
 
 namespace gctail::legacy {
 namespace {
 
 template <bool After>
-void heap_summary(Line& line) {
+void heap_summary(LegacyLine& line) {
   line.run.summary.after = After;
-  line.known();
+  line.mark_ignored();
 }
 
-void overhead_limit(Line& line) {
+void overhead_limit(LegacyLine& line) {
   fail(line, FailureType::overhead_limit);
-  line.understood();
+  line.mark_parsed();
 }
 
 // JDK 1.3 on Solaris: "eden 300K->0K survivor 0K->20K tenured 0K->40K"
 template <Area Part>
-void inline_area(Line& line) {
+void inline_area(LegacyLine& line) {
   if (line.run.record.open) read_sizes(line.rest, line.run.record.memory.areas[Part]);
 }
 
@@ -57,19 +57,19 @@ constexpr Message kAreaRows[] = {
 };
 constexpr PrefixTable kAreas{kAreaRows};
 
-[[gnu::always_inline]] inline MessageReader eat_from(const auto& table, Cursor& rest) {
-  const Message* const message = table.find(look_ahead(rest));
+MessageReader eat_from(const auto& table, Cursor& rest) {
+  const Message* const message = table.find(rest);
   if (message == nullptr) return nullptr;
   rest.pass(message->prefix.size());
   return message->read;
 }
 
 // A time within an unknown bracket must not close a known one.
-[[gnu::noinline]] void pass_unknown_bracket(Line& line) {
+void pass_unknown_bracket(LegacyLine& line) {
   Cursor& rest = line.rest;
   // The first G1 ends its details with "[ 53M->41M(103M)]".
   if (Usage heap; line.run.record.pause_due && rest.eat(' ') && read_sizes(rest, heap)) {
-    line.understood();
+    line.mark_parsed();
     return take_g1_heap(line, heap);
   }
   const std::string_view text = rest.rest();
@@ -79,19 +79,18 @@ constexpr PrefixTable kAreas{kAreaRows};
   const std::size_t comma = own.rfind(", ", end);
   const bool timed =
       comma != std::string_view::npos && is_digit(own[comma + 2]) && own.substr(0, end).ends_with(" secs");
-  // Within a pause it is one more part. Outside, it may be a pause.
-  if (timed && !line.run.record.open && is_upper(rest.peek())) line.puzzled();
+  // Within a pause, a timed bracket is just one more part. Outside one, it may be an unknown kind of pause.
+  if (timed && !line.run.record.open && is_upper(rest.peek())) line.mark_unrecognised();
   rest.advance(end + 1);
 }
 
-// After a comma: " 0.0042 secs]", " 0.412 ms]" or " 12 refs".
-[[gnu::noinline]] void read_after_comma(Line& line) {
-  if (const auto [usual, duration] = match<" {s.7} secs]">(line.rest); usual) return take_time(line, duration);
-  Cursor next = look_ahead(line.rest);
+// Reads what follows a comma: " 0.0042 secs]", " 0.412 ms]" or " 12 refs".
+void read_after_comma(LegacyLine& line) {
+  Cursor next = line.rest;
   if (!next.eat(' ')) return;
-  if (Cursor whole = look_ahead(next); const auto count = whole.integer()) {
+  if (Cursor whole = next; const auto count = whole.integer()) {
     if (whole.eat(" refs")) {
-      catch_up(line.rest, whole);
+      line.rest = whole;
       return take_reference_count(line, *count);
     }
     if (whole.peek() == ' ') return;
@@ -102,28 +101,28 @@ constexpr PrefixTable kAreas{kAreaRows};
     if (line.run.collector != Collector::shenandoah || !next.eat(" ms]")) return;
     duration = *duration / (kSecond / kMillisecond);
   }
-  catch_up(line.rest, next);
+  line.rest = next;
   take_time(line, *duration);
 }
 
-// The tokens that end nearly every record, and every generation's part of one.
-bool read_sizes_and_time(Line& line, bool after_colon) {
-  const auto [usual, before, after, capacity, duration] = match<"{}K->{}K({}K), {s.7} secs]">(line.rest);
-  if (!usual) return false;
+// Reads in one go the tokens that end nearly every record, and every generation's part of one.
+bool read_sizes_and_time(LegacyLine& line, bool after_colon) {
+  const auto [found, before, after, capacity, duration] = match<"{}K->{}K({}K), {s.7} secs]">(line.rest);
+  if (!found) return false;
   take_sizes(line, {before, after, capacity}, after_colon);
   line.leading = false;
   if (!after_colon) line.end_token();
   take_time(line, duration);
   line.end_token();
   if (line.rest.eat(" [Times: user=")) {
-    line.understood();
+    line.mark_parsed();
     read_cpu_times(line);
   }
   return true;
 }
 
-// True for a stamp, which belongs to the next token.
-[[gnu::noinline]] bool read_any_figure(Line& line) {
+// Returns true if the figure was a stamp, which belongs to the next token.
+bool read_any_figure(LegacyLine& line) {
   Cursor& rest = line.rest;
   std::size_t digits = 0;
   while (is_digit(rest.peek(digits))) ++digits;
@@ -138,21 +137,21 @@ bool read_sizes_and_time(Line& line, bool after_colon) {
   return false;
 }
 
-bool read_figure(Line& line) {
+bool read_figure(LegacyLine& line) {
   const bool dated = line.rest.peek(4) == '-' && line.rest.peek(3) != 'K';
   if (dated && line.run.stamps.read(line.rest, line.at)) return true;
   return !read_sizes_and_time(line, false) && read_any_figure(line);
 }
 
-void read_after_colon(Line& line) {
+void read_after_colon(LegacyLine& line) {
   line.rest.eat(' ');
   if (read_sizes_and_time(line, true)) return;
   line.rest.skip_spaces();
   if (Usage sizes; read_sizes(line.rest, sizes)) take_sizes(line, sizes, true);
 }
 
-// Exactly two dashes: the collection could not move all that was alive.
-[[gnu::noinline]] void read_dashes(Line& line) {
+// Exactly two dashes mean that the collection could not move all that was alive.
+void read_dashes(LegacyLine& line) {
   std::size_t count = 0;
   while (line.rest.eat('-')) ++count;
   const char next = line.rest.peek();
@@ -163,14 +162,14 @@ void read_after_colon(Line& line) {
 }
 
 // JDK 1.3 on Solaris: "<System.gc()>"
-[[gnu::noinline]] void read_angled_cause(Line& line) {
+void read_angled_cause(LegacyLine& line) {
   constexpr std::size_t kLongest = 48;
   const std::string_view text = line.rest.rest().substr(0, kLongest);
   const auto cause = Cause::find(text.substr(0, text.find('>')));
   if (cause && line.run.record.open) line.run.record.pause.cause = cause;
 }
 
-[[gnu::noinline]] void read_word(Line& line) {
+void read_word(LegacyLine& line) {
   if (const MessageReader read = eat_message(line.rest)) return read(line);
   if (const MessageReader read = line.leading ? nullptr : eat_from(kAreas, line.rest)) return read(line);
   do {
@@ -178,7 +177,7 @@ void read_after_colon(Line& line) {
   } while (is_lower(line.rest.peek()) || line.rest.peek() == '_');
 }
 
-void read_token(Line& line, char first) {
+void read_token(LegacyLine& line, char first) {
   Cursor& rest = line.rest;
   if (first == '[') {
     rest.pass(1);
@@ -190,7 +189,7 @@ void read_token(Line& line, char first) {
   rest.pass(1);
   switch (first) {
     case ',': read_after_comma(line); break;
-    case '(': read_remark(line); break;
+    case '(': read_note(line); break;
     case '<': read_angled_cause(line); break;
     default: break;
   }
@@ -198,14 +197,14 @@ void read_token(Line& line, char first) {
 
 }  // namespace
 
-void scan(Line& line) {
+void scan(LegacyLine& line) {
   Cursor& rest = line.rest;
   while (!rest.done()) {
     const char first = rest.peek();
     if (first == ' ' || first == '\t') {
       rest.pass(1);
     } else if (first == ':') {
-      // A lone one is the rest of another thread's stamp.
+      // A lone colon is the rest of another thread's stamp.
       rest.pass(1);
       read_after_colon(line);
       line.leading = false;

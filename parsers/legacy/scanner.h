@@ -1,5 +1,5 @@
-// Walks a line token by token, because a line is no unit: any thread may write between any two tokens of a record.
-// Text that is no token is passed over, and no byte is looked at more than a few times.
+// Reads a line token by token, because any thread may write between any two tokens of a record, so that whole lines
+// have no fixed shape. Text that is not a token is skipped, and no byte is looked at more than a few times.
 #pragma once
 
 #include <string_view>
@@ -8,17 +8,17 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 // Reads the rest of the line.
-void scan(Line& line);
+void scan(LegacyLine& line);
 
-// A message is a line of its own, unless it has cut into a record. Where one begins here, this goes past its first
-// words and gives what reads the rest.
-using MessageReader = void (*)(Line&);
+// A message, such as "Application time: 0.5 seconds", has a line to itself unless it has cut into a record. If one
+// begins here, this advances past its first words and returns the function that reads the rest, or else null.
+using MessageReader = void (*)(LegacyLine&);
 MessageReader eat_message(Cursor& rest);
 
-// Whether text that is otherwise of no use has a token in it. Most has not, and this is quicker than scan().
+// Returns whether the leftover text of a line may hold a token. Most does not, and this check is quicker than scan().
 bool may_hold_tokens(std::string_view text);
 
 }  // namespace gctail::legacy

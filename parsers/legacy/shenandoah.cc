@@ -24,13 +24,13 @@ bool read_start(Cursor& rest, std::string_view name) {
 }
 
 // Returns the cause that the last "Trigger" line gave, until its cycle has ended.
-std::optional<Cause> running_cause(const Line& line) {
+std::optional<Cause> running_cause(const LegacyLine& line) {
   const ShenandoahCycle& cycle = line.run.collectors.shenandoah.cycle;
   return cycle.ended ? std::nullopt : cycle.cause;
 }
 
 // Tells the collector of a pause or a phase that begins. These logs have no ids, so only names show a new cycle.
-void begin_step(Line& line, std::string_view name, bool begins_cycle) {
+void begin_step(LegacyLine& line, std::string_view name, bool begins_cycle) {
   Shenandoah& state = line.run.collectors.shenandoah;
   if (begins_cycle || name == "Concurrent uncommit") state.end_short_cycle(line.sink);
   if (begins_cycle) state.begin_cycle(line.run.last_stamp, running_cause(line), line.sink);
@@ -41,7 +41,7 @@ void begin_step(Line& line, std::string_view name, bool begins_cycle) {
 
 }  // namespace
 
-bool read_shenandoah_pause(Line& line) {
+bool read_shenandoah_pause(LegacyLine& line) {
   constexpr std::string_view kPause = "Pause ";
   const std::string_view name = name_at(line.rest);
   if (name.size() <= kPause.size()) return false;
@@ -70,7 +70,7 @@ bool read_shenandoah_pause(Line& line) {
   return true;
 }
 
-bool read_shenandoah_phase(Line& line) {
+bool read_shenandoah_phase(LegacyLine& line) {
   const std::string_view name = name_at(line.rest);
   const auto phase = Phase::find(name);
   if (!phase) return false;
@@ -89,7 +89,7 @@ bool read_shenandoah_phase(Line& line) {
   return true;
 }
 
-void end_shenandoah_phase(Line& line, Phase phase, Nanos duration) {
+void end_shenandoah_phase(LegacyLine& line, Phase phase, Nanos duration) {
   const Usage& heap = line.run.shenandoah.heap;
   const Stamp& at = line.run.last_stamp;
   const bool uncommits = phase.name() == "concurrent_uncommit";
@@ -104,20 +104,20 @@ void end_shenandoah_phase(Line& line, Phase phase, Nanos duration) {
   }
 }
 
-void end_short_shenandoah_cycle(Line& line) { line.run.collectors.shenandoah.end_short_cycle(line.sink); }
+void end_short_shenandoah_cycle(LegacyLine& line) { line.run.collectors.shenandoah.end_short_cycle(line.sink); }
 
-void read_shenandoah_trigger(Line& line) {
+void read_shenandoah_trigger(LegacyLine& line) {
   line.run.collectors.shenandoah.begin_cycle(line.run.last_stamp, shenandoah_cause(line.rest.rest()), line.sink);
   line.rest.advance(line.rest.left());
-  line.understood();
+  line.mark_parsed();
 }
 
-void read_shenandoah_workers(Line& line) {
+void read_shenandoah_workers(LegacyLine& line) {
   const auto used = line.rest.integer();
   const auto available = line.rest.eat(" of ") ? line.rest.integer() : std::nullopt;
   if (!used || !available || !line.rest.eat(" workers for ")) return;
   line.sink.on(Workers{line.run.last_stamp, Phase::find(line.rest.rest()), *used, available});
-  line.understood();
+  line.mark_parsed();
 }
 
 }  // namespace gctail::legacy

@@ -11,7 +11,7 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 struct ShenandoahLines {
   Usage heap;            // These are the sizes in the concurrent bracket that is open.
@@ -26,13 +26,13 @@ struct ShenandoahLines {
 
 // These read "Pause ..." and "Concurrent ..." after the bracket. For an unknown name they read nothing and return
 // false.
-bool read_shenandoah_pause(Line& line);
-bool read_shenandoah_phase(Line& line);
-void end_shenandoah_phase(Line& line, Phase phase, Nanos duration);
-void end_short_shenandoah_cycle(Line& line);
+bool read_shenandoah_pause(LegacyLine& line);
+bool read_shenandoah_phase(LegacyLine& line);
+void end_shenandoah_phase(LegacyLine& line, Phase phase, Nanos duration);
+void end_short_shenandoah_cycle(LegacyLine& line);
 
 // These read what follows "Trigger: " and "Using ".
-void read_shenandoah_trigger(Line& line);
-void read_shenandoah_workers(Line& line);
+void read_shenandoah_trigger(LegacyLine& line);
+void read_shenandoah_workers(LegacyLine& line);
 
 }  // namespace gctail::legacy

@@ -8,12 +8,12 @@
 
 namespace gctail::legacy {
 
-struct Line;
+struct LegacyLine;
 
 inline constexpr std::string_view kAgeRow = "- age";
 
 // Each reads what follows the opening words of its line.
-void read_tenuring_threshold(Line& line);
-void read_age(Line& line);
+void read_tenuring_threshold(LegacyLine& line);
+void read_age(LegacyLine& line);
 
 }  // namespace gctail::legacy

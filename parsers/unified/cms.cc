@@ -13,7 +13,7 @@ constexpr std::string_view kSweep = "Concurrent Sweep";
 constexpr std::string_view kReset = "Concurrent Reset";
 
 // Reads the old generation's sizes at the start and at the end of a cycle.
-Outcome old_generation(Run& run, Line& line) {
+Outcome old_generation(UnifiedRun& run, UnifiedLine& line) {
   Memory memory{.at = line.at};
   if (!read_usage(line.rest, memory.areas[Area::old])) return Outcome::unrecognised;
   identify(run, line, Collector::cms);
@@ -22,13 +22,13 @@ Outcome old_generation(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome concurrent_mode_failure(Run& run, Line& line) {
+Outcome concurrent_mode_failure(UnifiedRun& run, UnifiedLine& line) {
   identify(run, line, Collector::cms);
   fail_pause(run, line, FailureType::concurrent_mode);
   return Outcome::parsed;
 }
 
-constexpr Rule kCmsRules[] = {
+constexpr MessageRule kCmsRules[] = {
     {"ParNew: ", generation<Collector::cms, Area::young>},
     {"CMS: ", generation<Collector::cms, Area::old>},
     {"Old: ", old_generation},
@@ -40,7 +40,7 @@ constexpr Rule kCmsRules[] = {
 
 }  // namespace
 
-Outcome cms_phase(Run& run, Line& line) {
+Outcome cms_phase(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   identify(run, line, Collector::cms);
@@ -55,6 +55,6 @@ Outcome cms_phase(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Rules cms_rules() { return kCmsRules; }
+MessageRules cms_rules() { return kCmsRules; }
 
 }  // namespace gctail::unified

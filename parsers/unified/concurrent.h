@@ -13,7 +13,7 @@
 namespace gctail::unified {
 
 // Returns the event for a line whose rule names the phase.
-inline Concurrent concurrent_event(const Line& line, const MessageTail& tail) {
+inline Concurrent concurrent_event(const UnifiedLine& line, const MessageTail& tail) {
   return {.at = line.at,
           .phase = line.phase,
           .progress = tail.aborted      ? Progress::aborted
@@ -24,7 +24,7 @@ inline Concurrent concurrent_event(const Line& line, const MessageTail& tail) {
 }
 
 // These read a phase whose name other collectors may use too.
-Outcome cms_phase(Run& run, Line& line);
-Outcome zgc_phase(Run& run, Line& line);
+Outcome cms_phase(UnifiedRun& run, UnifiedLine& line);
+Outcome zgc_phase(UnifiedRun& run, UnifiedLine& line);
 
 }  // namespace gctail::unified

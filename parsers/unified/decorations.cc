@@ -1,12 +1,10 @@
 #include "parsers/unified/decorations.h"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
+#include <utility>
 
 #include "base/cursor.h"
-#include "parsers/calendar.h"
-#include "parsers/form.h"
+#include "parsers/scan_pattern.h"
 
 namespace gctail::unified {
 namespace {
@@ -14,8 +12,8 @@ namespace {
 constexpr std::int64_t kEpochMillis = 1'000'000'000'000;  // a time since 2001, or an uptime of 31 years
 constexpr std::int64_t kMaxMillis = 4'102'444'800'000;    // 2100
 
-// In the order in which the JVM prints them.
-enum class Field : std::uint8_t { time, seconds, millis, nanos, host, id, none };
+// The JVM prints them in this order.
+enum class Decorator : std::uint8_t { time, seconds, millis, nanos, host, id, none };
 
 // A lone word is a host name unless it is one of these: a level of any logger, or a tag that the JVM uses alone.
 constexpr std::string_view kNoHostNames[] = {
@@ -36,7 +34,7 @@ bool is_host_name(std::string_view text) {
          std::ranges::find(kNoHostNames, text) == std::end(kNoHostNames);
 }
 
-// Goes by the shape alone, never by the value of a digit, so that lines of one shape have one layout.
+// The value of a digit must not matter here, because fits_layout() reuses a layout whatever the digits are.
 bool has_shape(std::string_view text, std::string_view shape) {
   return std::ranges::equal(text, shape, [](char byte, char wanted) {
     if (wanted == '+') return byte == '+' || byte == '-';
@@ -49,75 +47,120 @@ std::string_view after_digits(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of("0123456789"), text.size()));
 }
 
-Field field_of(std::string_view padded) {
+Decorator field_of(std::string_view padded) {
   const std::string_view text = padded.substr(0, padded.find_last_not_of(' ') + 1);
-  if (has_shape(text, "0000-00-00T00:00:00.000+0000")) return Field::time;
+  if (has_shape(text, "0000-00-00T00:00:00.000+0000")) return Decorator::time;
   if (const std::string_view unit = after_digits(text); unit.size() < text.size()) {
-    if (unit.empty()) return Field::id;
-    if (unit == "ms") return Field::millis;
-    if (unit == "ns") return Field::nanos;
-    if (has_shape(unit, ".000s") || has_shape(unit,
-                                              "\xD9\xAB"
-                                              "000s"))
-      return Field::seconds;
+    if (unit.empty()) return Decorator::id;
+    if (unit == "ms") return Decorator::millis;
+    if (unit == "ns") return Decorator::nanos;
+    if (has_shape(unit, ".000s") || has_shape(unit, "\u066B000s")) return Decorator::seconds;
   }
-  return is_host_name(padded) ? Field::host : Field::none;
+  return is_host_name(padded) ? Decorator::host : Decorator::none;
 }
 
 Optional<std::int64_t> number_at(std::string_view line, std::size_t offset) {
   return offset == 0 ? std::nullopt : Cursor(line.substr(offset)).integer();
 }
 
-}  // namespace
-
-bool Decorations::read_anew(std::string_view line, Prefix& prefix) {
-  scan(line);
-  prefix = {};
-  return read_tail(line, prefix);
+LineLevel read_level(Cursor& cursor) {
+  static constexpr std::pair<std::string_view, LineLevel> kLevels[] = {{"[info", LineLevel::info},
+                                                                       {"[debug", LineLevel::debug},
+                                                                       {"[trace", LineLevel::trace},
+                                                                       {"[warning", LineLevel::warning},
+                                                                       {"[error", LineLevel::error}};
+  if (cursor.eat("[info]")) return LineLevel::info;
+  for (const auto& [name, level] : kLevels) {
+    Cursor next = cursor;
+    if (!next.eat(name)) continue;
+    next.skip_spaces();
+    if (!next.eat(']')) break;
+    cursor = next;
+    return level;
+  }
+  return LineLevel::unstated;
 }
 
-void Decorations::scan(std::string_view line) {
+Topic topic_of(std::string_view tags) {
+  Cursor cursor(tags);
+  if (cursor.eat("gc") || cursor.eat("safepoint") || cursor.eat("stringdedup")) {
+    return cursor.done() || cursor.peek() == ',' || cursor.peek() == ' ' ? Topic::gc : Topic::other;
+  }
+  cursor.skip_spaces();
+  return cursor.done() ? Topic::blank : Topic::other;
+}
+
+}  // namespace
+
+bool DecorationReader::read(std::string_view line, Decorations& decorations) {
+  if (!line.starts_with('[')) return true;
+  // What looks like unknown tags after the known head may be further fields of a longer head.
+  if (fits_layout(line) && read_level_and_tags(line, decorations) && decorations.topic != Topic::other) return true;
+  scan(line);
+  decorations = {};
+  return read_level_and_tags(line, decorations);
+}
+
+bool DecorationReader::fits_layout(std::string_view line) {
+  const std::size_t size = layout_.size;
+  if (size + kWordSize > std::min(line.size(), last_.size())) return false;
+  if (same_bytes(line.data(), last_.data(), size)) return true;
+  stale_ = true;
+  for (std::size_t at = 0; at < size; at += kWordSize) {
+    const Word word = word_at(&line[at]);
+    const Word last = word_at(&last_[at]);
+    if (word == last) continue;
+    const Word non_digits = ((DigitWord(word).non_digits() | DigitWord(last).non_digits()) >> 7) * 0xFF;
+    const Word changed = (word ^ last) & non_digits;
+    if (changed != 0 && at + leading_zero_bytes(changed) < size) return false;
+    std::copy_n(&line[at], kWordSize, &last_[at]);
+  }
+  return true;
+}
+
+bool DecorationReader::read_level_and_tags(std::string_view line, Decorations& decorations) const {
+  Cursor cursor(line);
+  cursor.pass(layout_.size);
+  decorations.level = read_level(cursor);
+  if (cursor.eat('[')) {
+    const auto tags = cursor.until(']');
+    if (!tags) return false;
+    decorations.tags = *tags;
+    decorations.topic = topic_of(*tags);
+  }
+  if (!cursor.eat(' ') && !cursor.done()) return false;
+  decorations.head_size = layout_.size;
+  decorations.size = line.size() - cursor.left();
+  decorations.distinctive =
+      layout_.distinctive || decorations.level != LineLevel::unstated || decorations.topic == Topic::gc;
+  return true;
+}
+
+void DecorationReader::scan(std::string_view line) {
   layout_ = {};
   head_ = {};
-  Field last = Field::time;
+  Decorator last = Decorator::time;
   Cursor cursor(line);
   while (cursor.eat('[')) {
     const std::size_t offset = line.size() - cursor.left();
     const auto text = cursor.until(']');
-    const Field field = text ? field_of(*text) : Field::none;
-    if (field == Field::none || field < last || (field == Field::host && last == Field::host)) break;
+    const Decorator field = text ? field_of(*text) : Decorator::none;
+    if (field == Decorator::none || field < last || (field == Decorator::host && last == Decorator::host)) break;
     const auto append = [&](std::array<std::size_t, 2>& offsets) { offsets[offsets[0] == 0 ? 0 : 1] = offset; };
-    if (field == Field::time) layout_.time = offset;
-    if (field == Field::seconds) layout_.seconds = offset;
-    if (field == Field::millis) append(layout_.millis);
-    if (field == Field::nanos) append(layout_.nanos);
-    if (field == Field::id) append(layout_.ids);
-    layout_.distinctive |= field != Field::host;
+    if (field == Decorator::time) layout_.time = offset;
+    if (field == Decorator::seconds) layout_.seconds = offset;
+    if (field == Decorator::millis) append(layout_.millis);
+    if (field == Decorator::nanos) append(layout_.nanos);
+    if (field == Decorator::id) append(layout_.ids);
+    layout_.distinctive |= field != Decorator::host;
     layout_.size = line.size() - cursor.left();
     last = field;
   }
-  remember(line.substr(0, layout_.size));
+  line.copy(last_.data(), last_.size());
   stale_ = true;
 }
 
-void Decorations::remember(std::string_view head) {
-  const std::size_t word_count = (head.size() + kWordSize - 1) / kWordSize;
-  word_bytes_ = word_count <= kMaxWords ? word_count * kWordSize : kNoWords;
-  for (std::size_t i = 0; i < std::min(word_count, kMaxWords); ++i) {
-    std::array<char, kWordSize> text{};
-    std::array<std::uint8_t, kWordSize> used{};
-    std::array<std::uint8_t, kWordSize> digits{};
-    const std::size_t count = head.copy(text.data(), kWordSize, i * kWordSize);
-    for (std::size_t byte = 0; byte < count; ++byte) {
-      used[byte] = 0xFF;
-      digits[byte] = is_digit(text[byte]) ? 0x0F : 0;
-    }
-    words_[i] = {std::bit_cast<std::uint64_t>(text), std::bit_cast<std::uint64_t>(used),
-                 std::bit_cast<std::uint64_t>(digits)};
-  }
-}
-
-void Decorations::decode(std::string_view line) {
+void DecorationReader::decode(std::string_view line) {
   stale_ = false;
   if (layout_.time != 0) {
     Cursor cursor(line);
@@ -129,14 +172,14 @@ void Decorations::decode(std::string_view line) {
   if (layout_.seconds != 0) {
     Cursor cursor(line);
     cursor.pass(layout_.seconds);
-    const auto [usual, uptime] = match<"{s.3}s">(cursor);
-    head_.uptime = usual ? uptime : cursor.decimal(kSecond);
+    const auto [found, uptime] = match<"{s.3}">(cursor);
+    head_.uptime = found ? Optional<Nanos>(uptime) : std::nullopt;
   }
   if (layout_.millis[0] != 0 || layout_.nanos[0] != 0) decode_counters(line);
   if (layout_.ids[0] != 0) (layout_.ids[1] != 0 ? head_.pid : head_.lone_id) = number_at(line, layout_.ids[0]);
 }
 
-void Decorations::decode_counters(std::string_view line) {
+void DecorationReader::decode_counters(std::string_view line) {
   if (layout_.time == 0) head_.time.reset();
   if (layout_.seconds == 0) head_.uptime.reset();
   for (const std::size_t offset : layout_.millis) {

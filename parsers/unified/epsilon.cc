@@ -7,7 +7,7 @@
 namespace gctail::unified {
 namespace {
 
-Outcome heap(Run& run, Line& line) {
+Outcome heap(UnifiedRun& run, UnifiedLine& line) {
   const std::string_view sizes = line.rest.rest();
   const auto reserved = labelled_size(sizes, " reserved");
   const auto committed = labelled_size(sizes, " committed");
@@ -22,12 +22,12 @@ Outcome heap(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kEpsilonRules[] = {
+constexpr MessageRule kEpsilonRules[] = {
     {"Heap: ", heap, Needs::context},
 };
 
 }  // namespace
 
-Rules epsilon_rules() { return kEpsilonRules; }
+MessageRules epsilon_rules() { return kEpsilonRules; }
 
 }  // namespace gctail::unified

@@ -34,8 +34,8 @@ Optional<Bytes> infer_region_size(const Memory& memory) {
 
 // "13->0(16)". The target of eden is its size until the next collection; the survivors' is a limit for this one.
 template <Area Part>
-Outcome regions(Run& run, Line& line) {
-  Cursor rest = look_ahead(line.rest);
+Outcome regions(UnifiedRun& run, UnifiedLine& line) {
+  Cursor rest = line.rest;
   std::int64_t before = 0;
   std::int64_t after = 0;
   std::int64_t target = 0;
@@ -52,7 +52,7 @@ Outcome regions(Run& run, Line& line) {
 }
 
 // The heap summaries of level debug say "region size 1024K, 7 young (7168K), 0 survivors (0K)".
-Outcome stated_region_size(Run& run, Line& line) {
+Outcome stated_region_size(UnifiedRun& run, UnifiedLine& line) {
   const auto size = line.rest.size();
   if (!size || size == run.region_size) return Outcome::ignored;
   run.region_size = size;
@@ -60,7 +60,7 @@ Outcome stated_region_size(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome to_space_exhausted(Run& run, Line& line) {
+Outcome to_space_exhausted(UnifiedRun& run, UnifiedLine& line) {
   identify(run, line, Collector::g1);
   fail_pause(run, line, FailureType::evacuation);
   return Outcome::parsed;
@@ -69,7 +69,7 @@ Outcome to_space_exhausted(Run& run, Line& line) {
 enum class G1Span : std::uint8_t { cycle, phase, part_of_phase };
 
 template <G1Span Of>
-Outcome concurrent(Run& run, Line& line) {
+Outcome concurrent(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   identify(run, line, Collector::g1);
@@ -81,13 +81,13 @@ Outcome concurrent(Run& run, Line& line) {
 }
 
 template <Progress Turn>
-Outcome marking_turn(Run& run, Line& line) {
+Outcome marking_turn(UnifiedRun& run, UnifiedLine& line) {
   identify(run, line, Collector::g1);
   line.sink.on(Concurrent{.at = line.at, .phase = Phase::find_or_other("Concurrent Mark"), .progress = Turn});
   return Outcome::parsed;
 }
 
-constexpr Rule kG1Rules[] = {
+constexpr MessageRule kG1Rules[] = {
     {"Eden regions: ", regions<Area::eden>},
     {"Survivor regions: ", regions<Area::survivor>},
     {"Old regions: ", regions<Area::old>},
@@ -113,7 +113,7 @@ constexpr Rule kG1Rules[] = {
 
 }  // namespace
 
-void regions_to_bytes(Run& run, Memory& memory, EventSink& sink) {
+void regions_to_bytes(UnifiedRun& run, Memory& memory, EventSink& sink) {
   if (!run.region_size) {
     run.region_size = infer_region_size(memory);
     if (run.region_size) sink.on(JvmInfo{.at = memory.at, .region_size = run.region_size});
@@ -122,7 +122,6 @@ void regions_to_bytes(Run& run, Memory& memory, EventSink& sink) {
   const auto scale = [&](Optional<Bytes>& count) {
     if (count) count = static_cast<Bytes>(std::min<std::uint64_t>(*count, kMaxRegions)) * size;
   };
-#pragma GCC unroll 5
   for (const Area area : kRegionAreas) {
     Usage& usage = memory.areas[area];
     if (size == 0) usage = {};
@@ -139,6 +138,6 @@ void regions_to_bytes(Run& run, Memory& memory, EventSink& sink) {
   if (eden.committed) young.committed = *eden.committed + *survivor.after;
 }
 
-Rules g1_rules() { return kG1Rules; }
+MessageRules g1_rules() { return kG1Rules; }
 
 }  // namespace gctail::unified

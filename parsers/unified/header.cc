@@ -14,38 +14,38 @@ namespace gctail::unified {
 namespace {
 
 // Call this for a line that comes no later than the collector's name.
-void open_banner(Run& run, Line& line) {
+void open_banner(UnifiedRun& run, UnifiedLine& line) {
   if (run.stage != RunStage::booting) restart(run, line, true);
 }
 
 // Call this for a line that comes before the collector's name in one JDK and after it in another.
-void join_banner(Run& run, Line& line) {
+void join_banner(UnifiedRun& run, UnifiedLine& line) {
   if (run.stage != RunStage::named) open_banner(run, line);
 }
 
 template <Collector Named>
-Outcome collector_name(Run& run, Line& line) {
+Outcome collector_name(UnifiedRun& run, UnifiedLine& line) {
   line.rest.skip_spaces();
-  if (!line.rest.done() && line.prefix.topic != Topic::gc) return Outcome::ignored;
+  if (!line.rest.done() && line.decorations.topic != Topic::gc) return Outcome::ignored;
   open_banner(run, line);
   run.stage = RunStage::named;
   identify(run, line, Named);
   return Outcome::parsed;
 }
 
-Outcome card_size(Run& run, Line& line) {
+Outcome card_size(UnifiedRun& run, UnifiedLine& line) {
   open_banner(run, line);
   return Outcome::parsed;
 }
 
-Outcome zgc_banner(Run& run, Line& line) {
+Outcome zgc_banner(UnifiedRun& run, UnifiedLine& line) {
   open_banner(run, line);
   identify(run, line, Collector::zgc);
   return Outcome::parsed;
 }
 
 // "Minimum heap 8388608  Initial heap 67108864  Maximum heap 67108864"
-Outcome heap_limits(Run& run, Line& line) {
+Outcome heap_limits(UnifiedRun& run, UnifiedLine& line) {
   const auto initial = integer_after(line.rest, "Initial heap");
   const auto max = integer_after(line.rest, "Maximum heap");
   if (!initial || !max) return Outcome::ignored;
@@ -56,7 +56,7 @@ Outcome heap_limits(Run& run, Line& line) {
 }
 
 // "Initialize Shenandoah heap: 512M initial, 512M min, 4096M max"
-Outcome shenandoah_limits(Run& run, Line& line) {
+Outcome shenandoah_limits(UnifiedRun& run, UnifiedLine& line) {
   join_banner(run, line);
   const std::string_view sizes = line.rest.rest();
   line.sink.on(JvmInfo{
@@ -65,7 +65,7 @@ Outcome shenandoah_limits(Run& run, Line& line) {
 }
 
 // "Regions: 2048 x 2048K"
-Outcome shenandoah_regions(Run& run, Line& line) {
+Outcome shenandoah_regions(UnifiedRun& run, UnifiedLine& line) {
   const auto size = line.rest.integer() && line.rest.eat(" x ") ? line.rest.size() : std::nullopt;
   if (!size) return Outcome::unrecognised;
   join_banner(run, line);
@@ -73,7 +73,7 @@ Outcome shenandoah_regions(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome region_size(Run& run, Line& line) {
+Outcome region_size(UnifiedRun& run, UnifiedLine& line) {
   const auto size = line.rest.size();
   if (!size) return Outcome::unrecognised;
   run.region_size = size;
@@ -82,14 +82,14 @@ Outcome region_size(Run& run, Line& line) {
 }
 
 // JDK 9 to 14 print the region size before any other line.
-Outcome early_region_size(Run& run, Line& line) {
+Outcome early_region_size(UnifiedRun& run, UnifiedLine& line) {
   if (!Cursor(line.rest).size()) return Outcome::ignored;
   open_banner(run, line);
   return region_size(run, line);
 }
 
 template <Optional<Bytes> JvmInfo::* Fact>
-Outcome capacity(Run& /*run*/, Line& line) {
+Outcome capacity(UnifiedRun& /*run*/, UnifiedLine& line) {
   JvmInfo info{.at = line.at};
   info.*Fact = line.rest.size();
   if (!(info.*Fact)) return Outcome::unrecognised;
@@ -97,7 +97,7 @@ Outcome capacity(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome version(Run& run, Line& line) {
+Outcome version(UnifiedRun& run, UnifiedLine& line) {
   const auto text = line.rest.until(' ');
   const bool names_a_build = line.rest.sees("(release)") || line.rest.rest().ends_with("debug)");
   if (!text || !names_a_build) return Outcome::unrecognised;
@@ -107,7 +107,7 @@ Outcome version(Run& run, Line& line) {
 }
 
 // "CPUs: 16 total, 4 available"
-Outcome cpus(Run& /*run*/, Line& line) {
+Outcome cpus(UnifiedRun& /*run*/, UnifiedLine& line) {
   const auto available = integer_after(line.rest, " total,");
   if (!available) return Outcome::unrecognised;
   line.sink.on(JvmInfo{.at = line.at, .cpus = available});
@@ -115,14 +115,14 @@ Outcome cpus(Run& /*run*/, Line& line) {
 }
 
 // The word "Heap" alone heads the summary that an exiting JVM prints.
-Outcome exit_summary(Run& run, Line& line) {
+Outcome exit_summary(UnifiedRun& run, UnifiedLine& line) {
   if (!line.rest.done() || line.at.gc_id) return Outcome::unrecognised;
   close_pauses(run, line.sink);
   line.sink.on(Detail{.at = line.at, .event = "jvm_exit"});
   return Outcome::parsed;
 }
 
-constexpr Rule kHeaderRules[] = {
+constexpr MessageRule kHeaderRules[] = {
     {"Using Serial", collector_name<Collector::serial>, Needs::nothing},
     {"Using Parallel", collector_name<Collector::parallel>, Needs::nothing},
     {"Using Concurrent Mark Sweep", collector_name<Collector::cms>, Needs::nothing},
@@ -147,6 +147,6 @@ constexpr Rule kHeaderRules[] = {
 
 }  // namespace
 
-Rules header_rules() { return kHeaderRules; }
+MessageRules header_rules() { return kHeaderRules; }
 
 }  // namespace gctail::unified

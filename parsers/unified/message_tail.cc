@@ -1,12 +1,12 @@
 #include "parsers/unified/message_tail.h"
 
-#include "parsers/form.h"
+#include "parsers/scan_pattern.h"
 
 namespace gctail::unified {
 namespace {
 
 // Goes past the parenthesis that closes the one just read.
-[[gnu::always_inline]] inline bool skip_qualifier(Cursor& cursor) {
+bool skip_qualifier(Cursor& cursor) {
   const auto text = cursor.until(')');
   return text && (!text->ends_with('(') || cursor.until(')'));  // "System.gc()" has a pair of its own.
 }
@@ -14,15 +14,11 @@ namespace {
 }  // namespace
 
 bool read_usage(Cursor& cursor, Usage& usage) {
-  if (const auto [usual, before, was_committed, after, committed] = match<"{}K({}K)->{}K({}K)">(cursor); usual) {
+  if (const auto [found, before, was_committed, after, committed] = match<"{}K({}K)->{}K({}K)">(cursor); found) {
     usage = {before, after, committed};
     return true;
   }
-  if (const auto [usual, before, after, committed] = match<"{}M->{}M({}M)">(cursor); usual) {
-    usage = {before, after, committed};
-    return true;
-  }
-  Cursor next = look_ahead(cursor);
+  Cursor next = cursor;
   const auto before = next.size();
   if (!before || (next.eat('(') && !next.until(')')) || !next.eat("->")) return false;
   const auto after = next.size();
@@ -32,7 +28,7 @@ bool read_usage(Cursor& cursor, Usage& usage) {
     usage.committed = next.size();
     if (!next.eat(')') && !next.until(')')) return false;
   }
-  catch_up(cursor, next);
+  cursor = next;
   return true;
 }
 
@@ -46,8 +42,7 @@ bool read_tail(Cursor rest, MessageTail& tail) {
   rest.skip_spaces();
   if (rest.done()) return true;
   if (read_usage(rest, tail.heap)) rest.skip_spaces();
-  const auto [usual, duration] = match<"{ms.3}ms">(rest);
-  tail.duration = usual ? duration : rest.duration();
+  tail.duration = rest.duration();
   if (tail.duration) return rest.done() || rest.peek() == ' ';
   tail.aborted = rest.eat("Aborted");
   return rest.done();

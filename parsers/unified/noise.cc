@@ -64,7 +64,7 @@ constexpr std::string_view kPrefixes[] = {
     "CSet Selection", "Preparation for old generation", "Abandon", "Interrupt", "Starting (or resuming) ",
 };
 
-// Tags of lines that explain, tabulate or verify. What is read from them is read by a rule.
+// Lines with these tags explain, tabulate or verify. The few of them that hold an event have a rule.
 constexpr std::string_view kQuietTags[] = {
     "age", "alloc", "barrier", "bot", "cds", "classhisto", "compaction", "cset", "director", "ergo", "exit", "free",
     "freelist", "humongous", "ihop", "init", "jni", "liveness", "load", "metaspace", "mmu", "nmethod", "numa", "page",
@@ -86,11 +86,11 @@ bool has_quiet_tag(std::string_view tags) {
 
 std::span<const std::string_view> ignored_prefixes() { return kPrefixes; }
 
-bool carries_no_event(const Line& line, bool log_is_verbose) {
-  const Level level = line.prefix.level;
+bool carries_no_event(const UnifiedLine& line, bool log_is_verbose) {
+  const LineLevel level = line.decorations.level;
   const bool is_chatter =
-      level == Level::unstated ? log_is_verbose && !line.message.starts_with("Pause ") : level != Level::info;
-  return is_chatter || line.message.empty() || has_quiet_tag(line.prefix.tags);
+      level == LineLevel::unstated ? log_is_verbose && !line.message.starts_with("Pause ") : level != LineLevel::info;
+  return is_chatter || line.message.empty() || has_quiet_tag(line.decorations.tags);
 }
 
 }  // namespace gctail::unified

@@ -8,18 +8,18 @@
 namespace gctail::unified {
 namespace {
 
-Outcome phase(Run& run, Line& line) {
+Outcome phase(UnifiedRun& run, UnifiedLine& line) {
   const Outcome outcome = full_collection_phase(run, line);
   if (outcome == Outcome::parsed) identify(run, line, Collector::parallel);
   return outcome;
 }
 
-Outcome overhead_limit(Run& run, Line& line) {
+Outcome overhead_limit(UnifiedRun& run, UnifiedLine& line) {
   fail(run, line, FailureType::overhead_limit);
   return Outcome::parsed;
 }
 
-constexpr Rule kParallelRules[] = {
+constexpr MessageRule kParallelRules[] = {
     {"PSYoungGen: ", generation<Collector::parallel, Area::young>},
     {"ParOldGen: ", generation<Collector::parallel, Area::old>},
     {"PSOldGen: ", generation<Collector::parallel, Area::old>},
@@ -36,6 +36,6 @@ constexpr Rule kParallelRules[] = {
 
 }  // namespace
 
-Rules parallel_rules() { return kParallelRules; }
+MessageRules parallel_rules() { return kParallelRules; }
 
 }  // namespace gctail::unified

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "parsers/form.h"
 #include "parsers/hotspot.h"
+#include "parsers/scan_pattern.h"
 #include "parsers/unified/message_tail.h"
 #include "parsers/unified/run.h"
 
@@ -14,7 +14,7 @@ constexpr std::string_view kRemarkCause = "CMS Final Remark";
 
 std::int64_t id_of(const Pause& pause) { return std::clamp<std::int64_t>(pause.at.gc_id.value_or(0), 0, kMaxQuantity); }
 
-void emit_collection(Run& run, Pause& pause, Scope scope, std::int64_t inner_id, EventSink& sink) {
+void emit_collection(UnifiedRun& run, Pause& pause, Scope scope, std::int64_t inner_id, EventSink& sink) {
   end_pause(run, pause, sink);
   if (run.collector == Collector::cms && scope == Scope::reading) return;
   Memory& memory = run.spaces.of(run.spaces.belong_to(inner_id) ? inner_id : id_of(pause));
@@ -27,7 +27,7 @@ void emit_collection(Run& run, Pause& pause, Scope scope, std::int64_t inner_id,
   run.spaces.release();
 }
 
-void release_held(Run& run, EventSink& sink) {
+void release_held(UnifiedRun& run, EventSink& sink) {
   if (!run.pauses.held) return;
   Pause pause = *run.pauses.held;
   run.pauses.held.reset();
@@ -45,7 +45,7 @@ bool encloses(const Pause& outer, const Pause& inner) {
   return outer.kind == PauseKind::young && id_of(outer) + 1 == id_of(inner);
 }
 
-void end_collection(Run& run, Pause& pause, EventSink& sink) {
+void end_collection(UnifiedRun& run, Pause& pause, EventSink& sink) {
   Pauses& pauses = run.pauses;
   Scope scope = scope_of(pause.kind);
   std::int64_t inner_id = id_of(pause);
@@ -64,12 +64,12 @@ void end_collection(Run& run, Pause& pause, EventSink& sink) {
   emit_collection(run, pause, scope, inner_id, sink);
 }
 
-void begin_inner(Run& run, const Line& line) {
+void begin_inner(UnifiedRun& run, const UnifiedLine& line) {
   if (run.pauses.open.size() != 1 || run.pauses.held) begin_pause(run, line);
   if (run.pauses.open.back() != line.gc_id()) run.pauses.open.push_back(line.gc_id());
 }
 
-void hold_inner(Run& run, Pause& pause, EventSink& sink) {
+void hold_inner(UnifiedRun& run, Pause& pause, EventSink& sink) {
   release_held(run, sink);
   auto& open = run.pauses.open;
   pause.announced = !open.empty() && open.back() == id_of(pause);
@@ -79,20 +79,20 @@ void hold_inner(Run& run, Pause& pause, EventSink& sink) {
 }
 
 // Returns true if a full collection may lie in a young one, which would have the id before it and would not have ended.
-bool may_be_inner(const Run& run, std::int64_t id) {
+bool may_be_inner(const UnifiedRun& run, std::int64_t id) {
   const Collector collector = run.collector;
   const bool nests = collector == Collector::serial || collector == Collector::cms || collector == Collector::unknown;
   return nests && id > 0 && run.pauses.highest_ended < id - 1;
 }
 
-void read_evacuation_failure(Run& run, const Line& line, std::string_view reasons) {
+void read_evacuation_failure(UnifiedRun& run, const UnifiedLine& line, std::string_view reasons) {
   const bool pinned = reasons.find("Pinned") != std::string_view::npos;
   if (pinned) fail_pause(run, line, FailureType::evacuation_pinned);
   if (!pinned || reasons.find("Allocation") != std::string_view::npos) fail_pause(run, line, FailureType::evacuation);
 }
 
 // "(Concurrent Start) (G1 Humongous Allocation) (Evacuation Failure: Allocation)"
-Pause describe(Run& run, const Line& line, const MessageTail& tail, PauseKind kind) {
+Pause describe(UnifiedRun& run, const UnifiedLine& line, const MessageTail& tail, PauseKind kind) {
   Pause pause{.at = line.at, .kind = kind, .duration = tail.duration.value_or(0), .heap = tail.heap};
   for (const std::string_view qualifier : tail.qualifiers) {
     if (qualifier.starts_with("Evacuation Failure")) {
@@ -113,7 +113,8 @@ Pause describe(Run& run, const Line& line, const MessageTail& tail, PauseKind ki
   return pause;
 }
 
-Outcome begin_or_end(Run& run, const Line& line, const MessageTail& tail, PauseKind kind, std::string_view type = {}) {
+Outcome begin_or_end(UnifiedRun& run, const UnifiedLine& line, const MessageTail& tail, PauseKind kind,
+                     std::string_view type = {}) {
   if (tail.is_start()) {
     begin_pause(run, line);
     return Outcome::parsed;
@@ -124,7 +125,7 @@ Outcome begin_or_end(Run& run, const Line& line, const MessageTail& tail, PauseK
   return Outcome::parsed;
 }
 
-Outcome inner_pause(Run& run, const Line& line, const MessageTail& tail, PauseKind kind) {
+Outcome inner_pause(UnifiedRun& run, const UnifiedLine& line, const MessageTail& tail, PauseKind kind) {
   if (tail.is_start()) {
     begin_inner(run, line);
   } else {
@@ -134,18 +135,18 @@ Outcome inner_pause(Run& run, const Line& line, const MessageTail& tail, PauseKi
   return Outcome::parsed;
 }
 
-void remember_young(Run& run, const Line& line, const MessageTail& tail, const Pause& pause) {
+void remember_young(UnifiedRun& run, const UnifiedLine& line, const MessageTail& tail, const Pause& pause) {
   if (tail.qualifiers.empty() || run.pauses.failure) return;
   run.pauses.last_young.remember({line.rest.data(), tail.qualifiers.back().end() + 1}, {run.collector, pause});
 }
 
 // A young pause is mostly described in the words of the last one, so only its figures need reading.
-bool read_repeated_young(Run& run, Line& line) {
+bool read_repeated_young(UnifiedRun& run, UnifiedLine& line) {
   const auto& last = run.pauses.last_young;
-  Cursor rest = look_ahead(line.rest);
+  Cursor rest = line.rest;
   if (last.meaning().collector != run.collector || !last.eat(rest)) return false;
   const bool is_start = rest.done();
-  const auto [usual, before, after, committed, duration] = match<" {}M->{}M({}M) {ms.3}ms">(rest);
+  const auto [found, before, after, committed, duration] = match<" {}M->{}M({}M) {ms.3}ms">(rest);
   if (!rest.done()) return false;
   follow_collections(run, line);
   if (last.empty()) return false;  // A new run has begun.
@@ -161,7 +162,7 @@ bool read_repeated_young(Run& run, Line& line) {
   return true;
 }
 
-Outcome young(Run& run, Line& line) {
+Outcome young(UnifiedRun& run, UnifiedLine& line) {
   if (read_repeated_young(run, line)) return Outcome::parsed;
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
@@ -174,7 +175,7 @@ Outcome young(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome full(Run& run, Line& line) {
+Outcome full(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   follow_collections(run, line);
@@ -194,7 +195,7 @@ Outcome full(Run& run, Line& line) {
 }
 
 // CMS's initial mark has no cause. G1's is a young collection, which JDK 11 renamed to "Concurrent Start".
-Outcome initial_mark(Run& run, Line& line) {
+Outcome initial_mark(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   const bool of_cms = tail.qualifiers.empty() && run.collector != Collector::g1;
@@ -203,57 +204,44 @@ Outcome initial_mark(Run& run, Line& line) {
   return begin_or_end(run, line, tail, of_cms ? PauseKind::cycle : PauseKind::young, "Initial Mark");
 }
 
-Outcome remark(Run& run, Line& line) {
+Outcome remark(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   return begin_or_end(run, line, tail, PauseKind::cycle, "Remark");
 }
 
 template <PauseKind Kind>
-Outcome g1_pause(Run& run, Line& line) {
+Outcome g1_pause(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   identify(run, line, Collector::g1);
   return begin_or_end(run, line, tail, Kind, line.name.substr(line.name.find(' ') + 1));
 }
 
-bool read_times(Cursor rest, Cpu& times) {
-  if (const auto [usual, user, sys, real] = match<"{s.2}s Sys={s.2}s Real={s.2}s">(rest); usual) {
-    times = {times.at, user, sys, real};
-    return true;
-  }
-  const auto read = [&](std::string_view label, Nanos& time) {
-    const auto found = rest.eat(label) ? rest.duration() : std::nullopt;
-    time = found.value_or(0);
-    return found.has_value();
-  };
-  return read("", times.user) && read(" Sys=", times.sys) && read(" Real=", times.real);
-}
-
 // CMS prints the same line for its concurrent phases, and for a collection inside a remark.
-Outcome cpu(Run& run, Line& line) {
-  Cpu times{.at = line.at};
-  if (!read_times(line.rest, times)) return Outcome::unrecognised;
+Outcome cpu(UnifiedRun& run, UnifiedLine& line) {
+  const auto [found, user, sys, real] = match<"{s.2}s Sys={s.2}s Real={s.2}s">(line.rest);
+  if (!found) return Outcome::unrecognised;
   Pauses& pauses = run.pauses;
   if (pauses.held && id_of(*pauses.held) == line.gc_id() && pauses.held->kind == PauseKind::full) {
     release_held(run, line.sink);
   }
   if (pauses.cpu_due_for == line.gc_id()) {
     pauses.cpu_due_for.reset();
-    line.sink.on(times);
+    line.sink.on(Cpu{line.at, user, sys, real});
   }
   return Outcome::parsed;
 }
 
 // Generational Shenandoah begins a message about a single object with the same words.
-Outcome promotion_failed(Run& run, Line& line) {
+Outcome promotion_failed(UnifiedRun& run, UnifiedLine& line) {
   line.rest.skip_spaces();
   if (!line.rest.done()) return Outcome::ignored;
   fail_pause(run, line, FailureType::promotion);
   return Outcome::parsed;
 }
 
-constexpr Rule kPauseRules[] = {
+constexpr MessageRule kPauseRules[] = {
     {"Pause Young", young},
     {"Pause Full", full},
     {"Pause Initial Mark", initial_mark},
@@ -266,14 +254,14 @@ constexpr Rule kPauseRules[] = {
 
 }  // namespace
 
-void begin_pause(Run& run, const Line& line) {
+void begin_pause(UnifiedRun& run, const UnifiedLine& line) {
   release_held(run, line.sink);
   run.pauses.failure.reset();
   run.pauses.open.clear();
   run.pauses.open.push_back(line.gc_id());
 }
 
-void end_pause(Run& run, Pause& pause, EventSink& sink) {
+void end_pause(UnifiedRun& run, Pause& pause, EventSink& sink) {
   Pauses& pauses = run.pauses;
   const std::int64_t id = id_of(pause);
   pause.announced |= pauses.at_gc_safepoint || std::ranges::find(pauses.open, id) != pauses.open.end();
@@ -288,25 +276,25 @@ void end_pause(Run& run, Pause& pause, EventSink& sink) {
   sink.on(pause);
 }
 
-void fail_pause(Run& run, const Line& line, FailureType type) {
+void fail_pause(UnifiedRun& run, const UnifiedLine& line, FailureType type) {
   run.pauses.failure = type;
   fail(run, line, type);
 }
 
-void close_pauses(Run& run, EventSink& sink) {
+void close_pauses(UnifiedRun& run, EventSink& sink) {
   release_held(run, sink);
   run.pauses.open.clear();
   run.pauses.at_gc_safepoint = false;
   run.pauses.failure.reset();
 }
 
-void flush_pauses(Run& run, EventSink& sink) {
+void flush_pauses(UnifiedRun& run, EventSink& sink) {
   if (!run.pauses.held) return;
   // The outer pause's id is not lost, only late.
   run.ids.see(id_of(*run.pauses.held) - 1, sink);
   if (!outer_is_running(run.pauses)) release_held(run, sink);
 }
 
-Rules pause_rules() { return kPauseRules; }
+MessageRules pause_rules() { return kPauseRules; }
 
 }  // namespace gctail::unified

@@ -49,21 +49,21 @@ struct Pauses {
 };
 
 // Notes the start of a pause that lies in no other. A pause that is still open has lost its end.
-void begin_pause(Run& run, const Line& line);
+void begin_pause(UnifiedRun& run, const UnifiedLine& line);
 
 // Emits a pause that lies in no other, and nothing about memory.
-void end_pause(Run& run, Pause& pause, EventSink& sink);
+void end_pause(UnifiedRun& run, Pause& pause, EventSink& sink);
 
 // Counts a failure, and notes it on the pause that is running.
-void fail_pause(Run& run, const Line& line, FailureType type);
+void fail_pause(UnifiedRun& run, const UnifiedLine& line, FailureType type);
 
 // Call this when no pause can be running any more, whatever the log has said.
-void close_pauses(Run& run, EventSink& sink);
+void close_pauses(UnifiedRun& run, EventSink& sink);
 
 // Releases a held pause, unless its outer one is known to be running still.
-void flush_pauses(Run& run, EventSink& sink);
+void flush_pauses(UnifiedRun& run, EventSink& sink);
 
 // Reads a "Pause Full" that is Shenandoah's.
-Outcome shenandoah_full(Run& run, Line& line, const MessageTail& tail);
+Outcome shenandoah_full(UnifiedRun& run, UnifiedLine& line, const MessageTail& tail);
 
 }  // namespace gctail::unified

@@ -12,7 +12,7 @@ using enum ReferenceType;
 // JDK 9: "SoftReference 0.012ms". JDK 11: "SoftReference:". JDK 21: "SoftReference Discovered: 9, Dropped: 5,
 // Processed: 4".
 template <ReferenceType Type>
-Outcome heading(Run& run, Line& line) {
+Outcome heading(UnifiedRun& run, UnifiedLine& line) {
   Cursor& rest = line.rest;
   References event{.at = line.at, .type = Type};
   if (rest.eat(" Discovered: ")) {
@@ -26,12 +26,12 @@ Outcome heading(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome discovered(Run& run, Line& line) {
+Outcome discovered(UnifiedRun& run, UnifiedLine& line) {
   run.references.discovered = line.rest.integer();
   return Outcome::parsed;
 }
 
-Outcome cleared(Run& run, Line& line) {
+Outcome cleared(UnifiedRun& run, UnifiedLine& line) {
   const ReferenceList list = std::exchange(run.references, {});
   if (list.type) line.sink.on(References{line.at, *list.type, list.discovered, line.rest.integer()});
   return Outcome::parsed;
@@ -39,7 +39,7 @@ Outcome cleared(Run& run, Line& line) {
 
 // Reads one step of the work on one type: "SoftRef: 0.1ms". With several workers, the line is a worker summary.
 template <ReferenceType Type>
-Outcome step(Run& /*run*/, Line& line) {
+Outcome step(UnifiedRun& /*run*/, UnifiedLine& line) {
   const auto duration = line.rest.duration();
   if (!duration) return Outcome::unrecognised;
   line.sink.on(References{.at = line.at, .type = Type, .duration = duration});
@@ -48,7 +48,7 @@ Outcome step(Run& /*run*/, Line& line) {
 
 // Shenandoah, and JDK 9: "Soft: 2, Weak: 5, Final: 0, Phantom: 1"
 template <Optional<std::int64_t> References::* Figure>
-Outcome all_types(Run& /*run*/, Line& line) {
+Outcome all_types(UnifiedRun& /*run*/, UnifiedLine& line) {
   for (const ReferenceType type : {soft, weak, final_ref, phantom}) {
     References event{.at = line.at, .type = type};
     event.*Figure = integer_after(line.rest, ":");
@@ -59,7 +59,7 @@ Outcome all_types(Run& /*run*/, Line& line) {
 
 // ZGC: "Soft: 43 encountered, 24 discovered, 5 enqueued", or the same three as a row of a table.
 template <ReferenceType Type>
-Outcome zgc_counts(Run& /*run*/, Line& line) {
+Outcome zgc_counts(UnifiedRun& /*run*/, UnifiedLine& line) {
   const auto figure = [&] {
     line.rest.skip_spaces();
     const auto value = line.rest.integer();
@@ -73,7 +73,7 @@ Outcome zgc_counts(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kReferenceRules[] = {
+constexpr MessageRule kReferenceRules[] = {
     {"SoftReference", heading<soft>},
     {"WeakReference", heading<weak>},
     {"FinalReference", heading<final_ref>},
@@ -100,6 +100,6 @@ constexpr Rule kReferenceRules[] = {
 
 }  // namespace
 
-Rules reference_rules() { return kReferenceRules; }
+MessageRules reference_rules() { return kReferenceRules; }
 
 }  // namespace gctail::unified

@@ -7,40 +7,38 @@
 
 namespace gctail::unified {
 
-RuleIndex::RuleIndex(std::initializer_list<Rules> subjects, std::span<const std::string_view> ignored) {
-  // Of two rules with one prefix the later is tried first, so ignoring is the last resort.
+RuleIndex::RuleIndex(std::initializer_list<MessageRules> subjects, std::span<const std::string_view> ignored) {
+  // If two rules have the same prefix, the later one is tried first. The sort makes ignoring the last resort.
   for (const std::string_view prefix : ignored) entries_.push_back({{prefix, nullptr, Needs::context}});
-  for (const Rules rules : subjects) {
-    for (const Rule& rule : rules) entries_.push_back({rule, Phase::find_or_other(rule.prefix)});
+  for (const MessageRules rules : subjects) {
+    for (const MessageRule& rule : rules) entries_.push_back({rule, Phase::find_or_other(rule.prefix)});
   }
-  std::ranges::sort(entries_, {}, [](const Entry& e) { return std::pair(e.rule.prefix, e.rule.read != nullptr); });
+  std::ranges::sort(entries_, {},
+                    [](const IndexedRule& e) { return std::pair(e.rule.prefix, e.rule.read != nullptr); });
   for (std::size_t i = 0; i < entries_.size(); ++i) entries_[i].number = static_cast<std::uint16_t>(i);
   nodes_.resize(1);
   const Node root = make_node(entries_, nullptr);
   nodes_.front() = root;
-  for (const std::string_view prefix : ignored) add_shortcut(prefix);
-  for (const Entry& entry : entries_) {
-    if (entry.rule.read != nullptr) add_shortcut(entry.rule.prefix);
-  }
 }
 
-void RuleIndex::add_shortcut(std::string_view prefix) {
-  if (prefix.size() < sizeof(Shortcut::head)) return;
-  std::uint32_t index = 0;
-  while (nodes_[index].position < sizeof(Shortcut::head) && nodes_[index].branches != 0) {
-    const Node& node = nodes_[index];
-    index = node.first_child + static_cast<std::uint8_t>(prefix[node.position] - node.lowest);
+const IndexedRule* RuleIndex::find(std::string_view message) const {
+  const Node* node = nodes_.data();
+  while (node->position < message.size()) {
+    const auto branch = static_cast<std::uint8_t>(message[node->position] - node->lowest);
+    if (branch >= node->branches || nodes_[node->first_child + branch].position == kNoNode) break;
+    node = &nodes_[node->first_child + branch];
   }
-  const auto head = unit_at<std::uint32_t>(&prefix.front());
-  shortcuts_[slot_of(head)] = {head, index};
+  const IndexedRule* entry = node->entry;
+  while (entry != nullptr && !starts_with(message, entry->rule.prefix)) entry = entry->shorter;
+  return entry;
 }
 
 // `entries` are sorted, so what the first and the last have in common is common to all.
-RuleIndex::Node RuleIndex::make_node(std::span<Entry> entries, const Entry* shorter) {
+RuleIndex::Node RuleIndex::make_node(std::span<IndexedRule> entries, const IndexedRule* shorter) {
   const std::string_view first = entries.front().rule.prefix;
   const auto common = std::ranges::mismatch(first, entries.back().rule.prefix).in1 - first.begin();
   const auto position = static_cast<std::size_t>(common);
-  Entry* own = nullptr;
+  IndexedRule* own = nullptr;
   for (; !entries.empty() && entries.front().rule.prefix.size() == position; entries = entries.subspan(1)) {
     entries.front().shorter = shorter;
     shorter = own = &entries.front();
@@ -58,7 +56,8 @@ RuleIndex::Node RuleIndex::make_node(std::span<Entry> entries, const Entry* shor
   nodes_.resize(nodes_.size() + node.branches);
   while (!entries.empty()) {
     const char byte = entries.front().rule.prefix[position];
-    const auto end = std::ranges::find_if(entries, [&](const Entry& e) { return e.rule.prefix[position] != byte; });
+    const auto end =
+        std::ranges::find_if(entries, [&](const IndexedRule& e) { return e.rule.prefix[position] != byte; });
     const Node child = make_node({entries.begin(), end}, shorter);
     nodes_[node.first_child + static_cast<std::uint8_t>(byte - node.lowest)] = child;
     entries = {end, entries.end()};
@@ -67,17 +66,13 @@ RuleIndex::Node RuleIndex::make_node(std::span<Entry> entries, const Entry* shor
 }
 
 const RuleIndex& rule_index() {
-  // A new collector or subject is one more entry.
+  // Add the rules of a new collector or subject here.
   static const RuleIndex index(
       {header_rules(), pause_rules(), concurrent_rules(), space_rules(), sub_phase_rules(), tenuring_rules(),
        reference_rules(), safepoint_rules(), serial_rules(), parallel_rules(), cms_rules(), g1_rules(), zgc_rules(),
        zgc_memory_rules(), shenandoah_rules(), epsilon_rules()},
       ignored_prefixes());
   return index;
-}
-
-[[gnu::noinline]] const RuleIndex::Entry* RuleSequence::search(std::string_view message) {
-  return rule_index().find(message);
 }
 
 }  // namespace gctail::unified

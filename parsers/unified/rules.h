@@ -1,7 +1,10 @@
-// How a message finds its reader. Most products log no tags, so a message is known by the text it begins with.
+// Finds the function that reads a message. Most products log no tags, so the choice goes by the message's first words.
 //
-// Each subject lists its messages as rules. The longest prefix is tried first; a reader that finds the rest of the
-// line to be something else answers `unrecognised`, having emitted nothing, and the next shorter prefix is tried.
+//   constexpr MessageRule kRules[] = {{"Pause Young", read_young}, {"User=", read_cpu_times}};
+//
+// Each collector or subject lists its messages in such a table. The rule with the longest matching prefix is tried
+// first. If its function finds that the line is something else, it emits nothing and returns `unrecognised`, and the
+// rule with the next shorter prefix is tried.
 #pragma once
 
 #include <array>
@@ -15,19 +18,20 @@
 #include "base/cursor.h"
 #include "model/events.h"
 #include "parsers/format_parser.h"
-#include "parsers/unified/lead.h"
+#include "parsers/unified/line_prefix.h"
 
 namespace gctail::unified {
 
-struct Run;
+struct UnifiedRun;
 
-// One message, after its decorations, its "GC(12) " and generational ZGC's "y: ".
-struct Line {
-  Line(Lead& line_lead, EventSink& event_sink) : lead(line_lead), at(lead.at), prefix(lead.prefix), sink(event_sink) {}
+// The line that is being read. Its message follows the decorations, the "GC(12) " and generational ZGC's "y: ".
+struct UnifiedLine {
+  UnifiedLine(LinePrefix& line_prefix, EventSink& event_sink)
+      : prefix(line_prefix), at(prefix.at), decorations(prefix.decorations), sink(event_sink) {}
 
-  Lead& lead;
+  LinePrefix& prefix;
   const Stamp& at;
-  const Prefix& prefix;
+  const Decorations& decorations;
   EventSink& sink;
   std::string_view message;  // without its indentation
   std::size_t indent = 0;
@@ -35,110 +39,84 @@ struct Line {
   bool of_minor_cycle = false;
 
   std::string_view name;            // the prefix of the rule that is being tried
-  Phase phase;                      // of that name
+  Phase phase;                      // the phase of that name, or `other`
   Cursor rest{std::string_view{}};  // what follows the name
 
-  // Only for rules that need one.
+  // Only a rule with Needs::gc_id may rely on this.
   std::int64_t gc_id() const { return at.gc_id.value_or(0); }
 };
 
-// What must show, besides the text, that a line is the JVM's.
+// The evidence that a rule needs, besides the words, that the JVM wrote the line and not the application.
 enum class Needs : std::uint8_t {
   gc_id,
   context,  // a GC id, decorations, or a log that is known to have none
   nothing,
 };
 
-struct Rule {
+struct MessageRule {
   std::string_view prefix;
-  Outcome (*read)(Run&, Line&) = nullptr;  // none: the line is ignored
+  Outcome (*read)(UnifiedRun&, UnifiedLine&) = nullptr;  // if null, the line is ignored
   Needs needs = Needs::gc_id;
 };
-using Rules = std::span<const Rule>;
+using MessageRules = std::span<const MessageRule>;
+
+struct IndexedRule {
+  MessageRule rule;
+  Phase phase;
+  const IndexedRule* shorter = nullptr;  // the longest other rule whose prefix begins this one's
+  std::uint16_t number = 0;
+  // In every longer prefix that begins with this one, the next byte lies in this range.
+  char lowest_sequel = 0;
+  char highest_sequel = 0;
+
+  // Returns true only if no other rule matches more of the message.
+  [[gnu::always_inline]] bool is_longest_for(std::string_view message) const {
+    if (!starts_with(message, rule.prefix)) return false;
+    if (highest_sequel == 0) return true;
+    const char sequel = Cursor(message).peek(rule.prefix.size());
+    return sequel > highest_sequel || sequel < lowest_sequel;
+  }
+};
 
 // A trie that branches only at the bytes where prefixes differ, so that a search takes a few steps and one comparison.
 class RuleIndex {
  public:
-  struct Entry {
-    Rule rule;
-    Phase phase;
-    const Entry* shorter = nullptr;  // the longest other rule whose prefix begins this one's
-    std::uint16_t number = 0;
-    // The longer rules that this one's prefix begins go on with bytes in this range.
-    char lowest_sequel = 0;
-    char highest_sequel = 0;
-
-    // Whether this is surely the rule with the longest prefix of the message.
-    [[gnu::always_inline]] bool is_longest_for(std::string_view message) const {
-      if (!starts_with(message, rule.prefix)) return false;
-      if (highest_sequel == 0) return true;
-      const char sequel = Cursor(message).peek(rule.prefix.size());
-      return sequel > highest_sequel || sequel < lowest_sequel;
-    }
-  };
-
-  RuleIndex(std::initializer_list<Rules> subjects, std::span<const std::string_view> ignored);
+  RuleIndex(std::initializer_list<MessageRules> subjects, std::span<const std::string_view> ignored);
   RuleIndex(const RuleIndex&) = delete;
   RuleIndex& operator=(const RuleIndex&) = delete;
 
-  // The rule with the longest prefix of `message`, or null.
-  const Entry* find(std::string_view message) const {
-    const Node* node = nodes_.data();
-    if (message.size() >= sizeof(Shortcut::head)) {
-      const auto head = unit_at<std::uint32_t>(&message.front());
-      const Shortcut& shortcut = shortcuts_[slot_of(head)];
-      if (shortcut.head == head) node += shortcut.node;
-    }
-    while (node->position < message.size()) {
-      const auto branch = static_cast<std::uint8_t>(message[node->position] - node->lowest);
-      if (branch >= node->branches || nodes_[node->first_child + branch].position == kNoNode) break;
-      node = &nodes_[node->first_child + branch];
-    }
-    const Entry* entry = node->entry;
-    while (entry != nullptr && !starts_with(message, entry->rule.prefix)) entry = entry->shorter;
-    return entry;
-  }
+  // Returns the rule with the longest prefix of `message`, or null.
+  const IndexedRule* find(std::string_view message) const;
 
  private:
   static constexpr std::uint16_t kNoNode = 0xFFFF;
 
-  // Its children lie side by side, one for each value from `lowest` of the byte at `position`.
+  // A node's children lie side by side. The byte at `position`, less `lowest`, selects one.
   struct Node {
-    const Entry* entry = nullptr;  // the longest rule on the way here
+    const IndexedRule* entry = nullptr;  // the longest rule on the way here
     std::uint32_t first_child = 0;
     std::uint16_t position = kNoNode;
     char lowest = 0;
     std::uint8_t branches = 0;
   };
 
-  // Skips the steps that the first four bytes decide. Where two heads share a slot, one does without.
-  struct Shortcut {
-    std::uint32_t head = 0;
-    std::uint32_t node = 0;
-  };
-  static constexpr int kShortcutBits = 11;
+  Node make_node(std::span<IndexedRule> entries, const IndexedRule* shorter);
 
-  static std::size_t slot_of(std::uint32_t head) { return head * 0x9E3779B1 >> (32 - kShortcutBits); }
-
-  void add_shortcut(std::string_view prefix);
-  Node make_node(std::span<Entry> entries, const Entry* shorter);
-
-  std::vector<Entry> entries_;
+  std::vector<IndexedRule> entries_;
   std::vector<Node> nodes_;
-  std::array<Shortcut, 1 << kShortcutBits> shortcuts_{};
 };
 
-// All subjects' rules.
+// Returns the index of all rules.
 const RuleIndex& rule_index();
 
-// Each collection repeats the lines of the last in their order, so the rule that last came after the same two is tried
-// before the trie, whose steps each wait for the one before. This is a cache.
+// A cache in front of the index. Each collection prints the same lines in the same order, so this first tries the rule
+// that followed the last two rules the time before.
 class RuleSequence {
  public:
-  [[gnu::always_inline]] const RuleIndex::Entry* find(std::string_view message) {
-    const RuleIndex::Entry*& next = next_[slot_];
+  [[gnu::always_inline]] const IndexedRule* find(std::string_view message) {
+    const IndexedRule*& next = next_[slot_];
     if (next == nullptr || !next->is_longest_for(message)) {
-      next = search(message);
+      next = rule_index().find(message);
       if (next == nullptr) return nullptr;
     }
     slot_ = (last_number_ * 11 + next->number) % next_.size();
@@ -147,28 +125,26 @@ class RuleSequence {
   }
 
  private:
-  static const RuleIndex::Entry* search(std::string_view message);
-
-  std::array<const RuleIndex::Entry*, 128> next_{};
+  std::array<const IndexedRule*, 128> next_{};
   std::size_t slot_ = 0;
   std::size_t last_number_ = 0;
 };
 
-Rules cms_rules();
-Rules concurrent_rules();
-Rules epsilon_rules();
-Rules g1_rules();
-Rules header_rules();
-Rules parallel_rules();
-Rules pause_rules();
-Rules reference_rules();
-Rules safepoint_rules();
-Rules serial_rules();
-Rules shenandoah_rules();
-Rules space_rules();
-Rules sub_phase_rules();
-Rules tenuring_rules();
-Rules zgc_memory_rules();
-Rules zgc_rules();
+MessageRules cms_rules();
+MessageRules concurrent_rules();
+MessageRules epsilon_rules();
+MessageRules g1_rules();
+MessageRules header_rules();
+MessageRules parallel_rules();
+MessageRules pause_rules();
+MessageRules reference_rules();
+MessageRules safepoint_rules();
+MessageRules serial_rules();
+MessageRules shenandoah_rules();
+MessageRules space_rules();
+MessageRules sub_phase_rules();
+MessageRules tenuring_rules();
+MessageRules zgc_memory_rules();
+MessageRules zgc_rules();
 
 }  // namespace gctail::unified

@@ -5,7 +5,7 @@
 namespace gctail::unified {
 namespace {
 
-void restart_at_work(Run& run, Line& line) {
+void restart_at_work(UnifiedRun& run, UnifiedLine& line) {
   restart(run, line, false);
   run.stage = RunStage::working;
   run.ids.see(line.gc_id(), line.sink);
@@ -13,18 +13,18 @@ void restart_at_work(Run& run, Line& line) {
 
 }  // namespace
 
-void restart(Run& run, Line& line, bool announced) {
+void restart(UnifiedRun& run, UnifiedLine& line, bool announced) {
   flush(run, line.sink);
   drop_open_records(run, line.sink);
   const GcIds previous_ids = run.ids;
   const bool nanos_were_uptime = run.nanos_are_uptime;
-  run = Run{.stage = RunStage::booting};
+  run = UnifiedRun{.stage = RunStage::booting};
   // No JVM takes a minute to print its banner, so such a figure of nanoseconds is no uptime.
-  if (line.lead.uptime_is_ambiguous) {
+  if (line.prefix.uptime_is_ambiguous) {
     run.nanos_are_uptime = nanos_were_uptime && !(announced && line.at.uptime > 60 * kSecond);
   }
-  if (!run.nanos_are_uptime) line.lead.at.uptime.reset();
-  line.lead.followed = false;
+  if (!run.nanos_are_uptime) line.prefix.at.uptime.reset();
+  line.prefix.followed = false;
   run.time = line.at.time;
   run.uptime = line.at.uptime;
   run.collectors.shenandoah.start_with_empty_heap();
@@ -33,7 +33,7 @@ void restart(Run& run, Line& line, bool announced) {
   line.sink.on(JvmStart{{.time = line.at.time, .uptime = line.at.uptime}});
 }
 
-void follow_clock(Run& run, Line& line, const Head& head) {
+void follow_clock(UnifiedRun& run, UnifiedLine& line, const HeadFigures& head) {
   const Optional<Nanos>& uptime = line.at.uptime;
   if ((head.pid && run.pid && *head.pid != *run.pid) ||
       (uptime && run.uptime && uptime_has_fallen(*run.uptime, *uptime))) {
@@ -43,26 +43,26 @@ void follow_clock(Run& run, Line& line, const Head& head) {
   if (uptime) run.uptime = uptime;
 }
 
-void follow_gc_id(Run& run, Line& line) {
+void follow_gc_id(UnifiedRun& run, UnifiedLine& line) {
   constexpr std::int64_t kWellAboveZero = 4;
   if (line.gc_id() == 0 && !line.at.uptime && run.ids.highest() >= kWellAboveZero) restart_at_work(run, line);
 }
 
-void follow_collections(Run& run, Line& line) {
+void follow_collections(UnifiedRun& run, UnifiedLine& line) {
   // One thread logs all pauses, so it makes no difference whether the lone id is the thread's or the process's.
-  const Optional<std::int64_t>& id = line.lead.lone_id;
+  const Optional<std::int64_t>& id = line.prefix.lone_id;
   if (id && run.pausing_id && *id != *run.pausing_id) restart_at_work(run, line);
   follow_gc_id(run, line);
   run.pausing_id = id;
 }
 
-void flush(Run& run, EventSink& sink) {
+void flush(UnifiedRun& run, EventSink& sink) {
   flush_pauses(run, sink);
   release_stand_in(run.zgc, sink);
   run.ids.settle(sink);
 }
 
-void drop_open_records(Run& run, EventSink& sink) {
+void drop_open_records(UnifiedRun& run, EventSink& sink) {
   close_pauses(run, sink);
   run.spaces = {};
   run.safepoints = {};
@@ -70,12 +70,12 @@ void drop_open_records(Run& run, EventSink& sink) {
   run.collectors.cms.forget_cycle();
 }
 
-[[gnu::noinline]] void change_collector(Run& run, const Line& line, Collector collector) {
+void change_collector(UnifiedRun& run, const UnifiedLine& line, Collector collector) {
   run.collector = collector;
   line.sink.on(JvmInfo{.at = line.at, .collector = collector});
 }
 
-void fail(Run& run, const Line& line, FailureType type) {
+void fail(UnifiedRun& run, const UnifiedLine& line, FailureType type) {
   const std::int64_t collection = line.at.gc_id.value_or(run.ids.highest().value_or(-1));
   if (run.last_failed[type] == collection) return;
   run.last_failed[type] = collection;

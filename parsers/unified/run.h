@@ -45,7 +45,7 @@ struct ReferenceList {
   }
 };
 
-struct Run {
+struct UnifiedRun {
   RunStage stage = RunStage::unseen;
   Collector collector = Collector::unknown;
   Optional<Nanos> time;
@@ -92,32 +92,32 @@ struct Run {
 };
 
 // Ends the run and begins the next. `announced` says that the line is part of the start-up banner.
-void restart(Run& run, Line& line, bool announced);
+void restart(UnifiedRun& run, UnifiedLine& line, bool announced);
 
 // Restarts if the process id has changed or the uptime has fallen.
-void follow_clock(Run& run, Line& line, const Head& head);
+void follow_clock(UnifiedRun& run, UnifiedLine& line, const HeadFigures& head);
 
 // Restarts if the GC id is back at 0 and there is no uptime to go by. Call this only for a line that cannot belong to
 // an older cycle that is still running.
-void follow_gc_id(Run& run, Line& line);
+void follow_gc_id(UnifiedRun& run, UnifiedLine& line);
 
 // Does the same for a line of a pause, and also restarts if another process is pausing.
-void follow_collections(Run& run, Line& line);
+void follow_collections(UnifiedRun& run, UnifiedLine& line);
 
 // Emits what was held in case more followed.
-void flush(Run& run, EventSink& sink);
+void flush(UnifiedRun& run, EventSink& sink);
 
 // Call this if lines are missing, because what is open may then never be closed.
-void drop_open_records(Run& run, EventSink& sink);
+void drop_open_records(UnifiedRun& run, EventSink& sink);
 
-void change_collector(Run& run, const Line& line, Collector collector);
+void change_collector(UnifiedRun& run, const UnifiedLine& line, Collector collector);
 
 // Call this for a line that only this collector prints.
-inline void identify(Run& run, const Line& line, Collector collector) {
+inline void identify(UnifiedRun& run, const UnifiedLine& line, Collector collector) {
   if (run.collector != collector) change_collector(run, line, collector);
 }
 
 // Counts a failure once for each collection, however many lines tell of it.
-void fail(Run& run, const Line& line, FailureType type);
+void fail(UnifiedRun& run, const UnifiedLine& line, FailureType type);
 
 }  // namespace gctail::unified

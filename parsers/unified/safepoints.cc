@@ -23,7 +23,7 @@ constexpr Owner kOwners[] = {
     {"cms_", Collector::cms}, {"serial_", Collector::serial}, {"parallel_", Collector::parallel},
 };
 
-void begin(Run& run, const Line& line, Operation operation) {
+void begin(UnifiedRun& run, const UnifiedLine& line, Operation operation) {
   run.stage = RunStage::working;
   const std::string_view name = operation.name();
   // The JVM stops to run the command of -XX:OnOutOfMemoryError.
@@ -34,7 +34,8 @@ void begin(Run& run, const Line& line, Operation operation) {
   }
 }
 
-void end(Run& run, const Line& line, std::optional<Operation> operation, Nanos duration, Optional<Nanos> reach) {
+void end(UnifiedRun& run, const UnifiedLine& line, std::optional<Operation> operation, Nanos duration,
+         Optional<Nanos> reach) {
   close_pauses(run, line.sink);
   const bool known = operation && *operation != Operation{};
   const Safepoint event{line.at, operation, known ? is_collection(*operation) : run.safepoints.saw_pause, duration,
@@ -44,7 +45,7 @@ void end(Run& run, const Line& line, std::optional<Operation> operation, Nanos d
   line.sink.on(event);
 }
 
-Outcome entering(Run& run, Line& line) {
+Outcome entering(UnifiedRun& run, UnifiedLine& line) {
   const std::string_view rest = line.rest.rest();
   const Operation operation = Operation::find_or_other(rest.substr(0, rest.find(' ')));
   close_pauses(run, line.sink);
@@ -55,7 +56,7 @@ Outcome entering(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome stopped(Run& run, Line& line) {
+Outcome stopped(UnifiedRun& run, UnifiedLine& line) {
   const auto duration = line.rest.duration();
   if (!duration) return Outcome::unrecognised;
   const auto reach = line.rest.eat(", Stopping threads took: ") ? line.rest.duration() : std::nullopt;
@@ -64,7 +65,7 @@ Outcome stopped(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome safepoint(Run& run, Line& line) {
+Outcome safepoint(UnifiedRun& run, UnifiedLine& line) {
   const auto name = line.rest.until('"');
   Optional<Nanos> reach;
   Optional<Nanos> total;
@@ -79,7 +80,7 @@ Outcome safepoint(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome application_time(Run& /*run*/, Line& line) {
+Outcome application_time(UnifiedRun& /*run*/, UnifiedLine& line) {
   const auto duration = line.rest.duration();
   if (!duration) return Outcome::unrecognised;
   const std::array<Detail::Field, 1> values{{{"duration", Detail::Field::Unit::nanos, *duration}}};
@@ -88,7 +89,7 @@ Outcome application_time(Run& /*run*/, Line& line) {
 }
 
 // JDK 8 prints the last two without any prefix.
-constexpr Rule kSafepointRules[] = {
+constexpr MessageRule kSafepointRules[] = {
     {"Safepoint \"", safepoint, Needs::nothing},
     {"Entering safepoint region: ", entering, Needs::nothing},
     {"Total time for which application threads were stopped: ", stopped, Needs::context},
@@ -97,6 +98,6 @@ constexpr Rule kSafepointRules[] = {
 
 }  // namespace
 
-Rules safepoint_rules() { return kSafepointRules; }
+MessageRules safepoint_rules() { return kSafepointRules; }
 
 }  // namespace gctail::unified

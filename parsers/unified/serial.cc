@@ -4,13 +4,13 @@
 namespace gctail::unified {
 namespace {
 
-constexpr Rule kSerialRules[] = {
+constexpr MessageRule kSerialRules[] = {
     {"DefNew: ", generation<Collector::serial, Area::young>},
     {"Tenured: ", generation<Collector::serial, Area::old>},
 };
 
 }  // namespace
 
-Rules serial_rules() { return kSerialRules; }
+MessageRules serial_rules() { return kSerialRules; }
 
 }  // namespace gctail::unified

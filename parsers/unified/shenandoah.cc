@@ -13,21 +13,21 @@ namespace gctail::unified {
 namespace {
 
 // "Trigger: reason" or "Trigger (Young): reason"
-Outcome trigger(Run& run, Line& line) {
+Outcome trigger(UnifiedRun& run, UnifiedLine& line) {
   if (line.name.ends_with('(') && !line.rest.skip_past("): ")) return Outcome::unrecognised;
   run.trigger = shenandoah_cause(line.rest.rest());
   // The words are too common to select the format by.
   return Outcome::ignored;
 }
 
-Outcome cancelled(Run& run, Line& /*line*/) {
+Outcome cancelled(UnifiedRun& run, UnifiedLine& /*line*/) {
   run.collectors.shenandoah.cycle.needs_more = true;
   return Outcome::ignored;
 }
 
 // Follows the cycle that the line belongs to, and returns the line's generation. The old generation's marking runs
 // under the ids of other cycles.
-std::optional<Generation> enter(Run& run, const Line& line, const MessageTail& tail) {
+std::optional<Generation> enter(UnifiedRun& run, const UnifiedLine& line, const MessageTail& tail) {
   identify(run, line, Collector::shenandoah);
   Shenandoah& state = run.collectors.shenandoah;
   if (state.cycle.at.gc_id != line.at.gc_id) state.begin_cycle(line.at, std::exchange(run.trigger, {}), line.sink);
@@ -40,7 +40,7 @@ std::optional<Generation> enter(Run& run, const Line& line, const MessageTail& t
 // Says what a phase or a pause means for its cycle.
 enum class CycleStep : std::uint8_t { plain, opens, evacuates, updates_refs, cleans_up, ends };
 
-void take(CycleStep step, Shenandoah& state, const Line& line, const MessageTail& tail, bool of_old) {
+void take(CycleStep step, Shenandoah& state, const UnifiedLine& line, const MessageTail& tail, bool of_old) {
   if (step == CycleStep::evacuates) state.cycle.needs_more = true;
   if (!tail.duration) return;
   if (step == CycleStep::updates_refs) state.cycle.refs_updated = true;
@@ -51,7 +51,7 @@ void take(CycleStep step, Shenandoah& state, const Line& line, const MessageTail
 }
 
 template <CycleStep Taken>
-Outcome phase(Run& run, Line& line) {
+Outcome phase(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   Concurrent event = concurrent_event(line, tail);
@@ -65,7 +65,7 @@ Outcome phase(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Pause pause_event(Run& run, const Line& line, const MessageTail& tail, PauseKind kind) {
+Pause pause_event(UnifiedRun& run, const UnifiedLine& line, const MessageTail& tail, PauseKind kind) {
   const auto generation = enter(run, line, tail);
   return {.at = line.at,
           .kind = kind,
@@ -77,7 +77,7 @@ Pause pause_event(Run& run, const Line& line, const MessageTail& tail, PauseKind
 }
 
 template <CycleStep Taken>
-Outcome pause(Run& run, Line& line) {
+Outcome pause(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   if (Taken == CycleStep::opens) follow_collections(run, line);
@@ -91,7 +91,7 @@ Outcome pause(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome collect_in_pause(Run& run, const Line& line, const MessageTail& tail, Pause event) {
+Outcome collect_in_pause(UnifiedRun& run, const UnifiedLine& line, const MessageTail& tail, Pause event) {
   if (tail.is_start()) {
     begin_pause(run, line);
     return Outcome::parsed;
@@ -106,7 +106,7 @@ Outcome collect_in_pause(Run& run, const Line& line, const MessageTail& tail, Pa
 }
 
 // The application ran out of memory during a cycle, which is finished in a pause.
-Outcome degenerated(Run& run, Line& line) {
+Outcome degenerated(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   Pause event = pause_event(run, line, tail, PauseKind::full);
@@ -115,14 +115,14 @@ Outcome degenerated(Run& run, Line& line) {
   return collect_in_pause(run, line, tail, event);
 }
 
-Outcome upgraded(Run& run, Line& line) {
+Outcome upgraded(UnifiedRun& run, UnifiedLine& line) {
   enter(run, line, {});
   run.collectors.shenandoah.cycle.upgraded = true;
   return Outcome::parsed;
 }
 
 // An uncommit runs between cycles, and changes only the committed size.
-Outcome uncommit(Run& run, Line& line) {
+Outcome uncommit(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   // JDK 25: " 11008K (32768K) 1.980ms", the size that was given back and the heap's capacity.
   if (!read_tail(line.rest, tail)) tail.duration = final_duration(line.message);
@@ -136,7 +136,7 @@ Outcome uncommit(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kShenandoahRules[] = {
+constexpr MessageRule kShenandoahRules[] = {
     {"Trigger: ", trigger, Needs::context},
     {"Trigger (", trigger, Needs::context},
     {"Cancelling GC: ", cancelled, Needs::context},
@@ -181,12 +181,12 @@ constexpr Rule kShenandoahRules[] = {
 
 }  // namespace
 
-Outcome shenandoah_full(Run& run, Line& line, const MessageTail& tail) {
+Outcome shenandoah_full(UnifiedRun& run, UnifiedLine& line, const MessageTail& tail) {
   Pause event = pause_event(run, line, tail, PauseKind::full);
   if (!tail.qualifiers.empty()) event.cause = Cause::find_or_other(tail.qualifiers.front());
   return collect_in_pause(run, line, tail, event);
 }
 
-Rules shenandoah_rules() { return kShenandoahRules; }
+MessageRules shenandoah_rules() { return kShenandoahRules; }
 
 }  // namespace gctail::unified

@@ -6,7 +6,7 @@
 namespace gctail::unified {
 namespace {
 
-[[gnu::noinline]] bool read_new_metaspace(Spaces& spaces, Cursor rest) {
+bool read_new_metaspace(Spaces& spaces, Cursor rest) {
   const std::string_view text = rest.rest();
   Spaces::Metaspace sizes;
   if (!read_usage(rest, sizes.whole)) return false;
@@ -29,7 +29,7 @@ bool read_metaspace(Spaces& spaces, Cursor rest, Memory& memory) {
 }
 
 // Shenandoah and Epsilon print metaspace outside any pause.
-Outcome lone_metaspace(Run& run, Line& line) {
+Outcome lone_metaspace(UnifiedRun& run, UnifiedLine& line) {
   Memory memory{.at = line.at};
   if (!read_metaspace(run.spaces, line.rest, memory)) return Outcome::unrecognised;
   if (run.collector == Collector::shenandoah) run.collectors.shenandoah.end_short_cycle(line.sink);
@@ -38,7 +38,7 @@ Outcome lone_metaspace(Run& run, Line& line) {
 }
 
 // ZGC: "Metaspace: 40M used, 41M committed, 1088M reserved"
-Outcome metaspace_reading(Run& run, Line& line) {
+Outcome metaspace_reading(UnifiedRun& run, UnifiedLine& line) {
   const std::string_view sizes = line.rest.rest();
   const Usage usage{.after = labelled_size(sizes, " used"), .committed = labelled_size(sizes, " committed")};
   if (!usage.after) return Outcome::unrecognised;
@@ -52,25 +52,25 @@ Outcome metaspace_reading(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome metaspace(Run& run, Line& line) {
+Outcome metaspace(UnifiedRun& run, UnifiedLine& line) {
   if (line.message.ends_with(" reserved") || line.message.ends_with(" used")) return metaspace_reading(run, line);
   if (!line.at.gc_id || run.collector == Collector::shenandoah) return lone_metaspace(run, line);
   return read_metaspace(run.spaces, line.rest, run.spaces.of(line.gc_id())) ? Outcome::parsed : Outcome::unrecognised;
 }
 
 // This report precedes an OutOfMemoryError for metaspace.
-Outcome metaspace_exhausted(Run& run, Line& line) {
+Outcome metaspace_exhausted(UnifiedRun& run, UnifiedLine& line) {
   fail(run, line, FailureType::out_of_memory);
   return Outcome::parsed;
 }
 
 // The line opens a summary that only repeats the sizes.
-Outcome summary(Run& run, Line& /*line*/) {
+Outcome summary(UnifiedRun& run, UnifiedLine& /*line*/) {
   run.verbose = true;
   return Outcome::ignored;
 }
 
-constexpr Rule kSpaceRules[] = {
+constexpr MessageRule kSpaceRules[] = {
     {"Heap before GC", summary},
     {"Heap Before GC", summary},
     {"Metaspace: ", metaspace, Needs::context},
@@ -80,7 +80,7 @@ constexpr Rule kSpaceRules[] = {
 
 }  // namespace
 
-Outcome read_generation(Run& run, Line& line, Collector collector, Area area) {
+Outcome read_generation(UnifiedRun& run, UnifiedLine& line, Collector collector, Area area) {
   Usage usage;
   if (!read_usage(line.rest, usage)) return Outcome::unrecognised;
   identify(run, line, collector);
@@ -96,6 +96,6 @@ Outcome read_generation(Run& run, Line& line, Collector collector, Area area) {
   return Outcome::parsed;
 }
 
-Rules space_rules() { return kSpaceRules; }
+MessageRules space_rules() { return kSpaceRules; }
 
 }  // namespace gctail::unified

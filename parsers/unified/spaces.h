@@ -46,13 +46,13 @@ struct Spaces {
 };
 
 // Turns G1's counts of regions into sizes. They are dropped if the size of a region is not known.
-void regions_to_bytes(Run& run, Memory& memory, EventSink& sink);
+void regions_to_bytes(UnifiedRun& run, Memory& memory, EventSink& sink);
 
-Outcome read_generation(Run& run, Line& line, Collector collector, Area area);
+Outcome read_generation(UnifiedRun& run, UnifiedLine& line, Collector collector, Area area);
 
 // Reads the line of a generation that only this collector has.
 template <Collector Owner, Area Part>
-Outcome generation(Run& run, Line& line) {
+Outcome generation(UnifiedRun& run, UnifiedLine& line) {
   return read_generation(run, line, Owner, Part);
 }
 

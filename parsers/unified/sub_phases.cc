@@ -1,6 +1,6 @@
 #include "parsers/unified/sub_phases.h"
 
-#include "parsers/form.h"
+#include "parsers/scan_pattern.h"
 #include "parsers/unified/message_tail.h"
 
 namespace gctail::unified {
@@ -16,7 +16,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 // `figures` follow "Min:".
-bool read_worker_summary(const Line& line, std::string_view name, Cursor figures) {
+bool read_worker_summary(const UnifiedLine& line, std::string_view name, Cursor figures) {
   const bool has_unit = name.ends_with(kTimeUnit);
   if (has_unit) name.remove_suffix(kTimeUnit.size());
   figures.skip_spaces();
@@ -43,7 +43,7 @@ bool read_worker_summary(const Line& line, std::string_view name, Cursor figures
 }
 
 // "Name: 0.1ms", "Name (ms): Min: ..." or "Name   Min: ..."
-bool read_after_colon(const Line& line, std::string_view name, Cursor value) {
+bool read_after_colon(const UnifiedLine& line, std::string_view name, Cursor value) {
   if (name.ends_with(" Min")) return read_worker_summary(line, trimmed(name.substr(0, name.size() - 4)), value);
   value.skip_spaces();
   if (value.eat("Min:")) return read_worker_summary(line, name, value);
@@ -56,14 +56,14 @@ bool read_after_colon(const Line& line, std::string_view name, Cursor value) {
 }
 
 // "Name 0.1ms" or "Name". An unknown name in this form could be a new kind of pause, and is left to be reported.
-bool read_nested_phase(const Line& line) {
+bool read_nested_phase(const UnifiedLine& line) {
   const auto duration = final_duration(line.message);
   const auto phase = Phase::find(duration ? line.message.substr(0, line.message.rfind(' ')) : line.message);
   if (phase && duration) line.sink.on(SubPhase{line.at, *phase, *duration, true});
   return phase.has_value();
 }
 
-Outcome named_phase(Line& line, bool nested) {
+Outcome named_phase(UnifiedLine& line, bool nested) {
   MessageTail tail;
   if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   if (tail.duration) line.sink.on(SubPhase{line.at, line.phase, *tail.duration, nested});
@@ -71,7 +71,7 @@ Outcome named_phase(Line& line, bool nested) {
 }
 
 // "Phase 1: Reference Processing 0.193ms" lies within the phase of that number.
-Outcome numbered_part(Run& /*run*/, Line& line) {
+Outcome numbered_part(UnifiedRun& /*run*/, UnifiedLine& line) {
   if (!line.rest.integer() || !line.rest.eat(": ")) return Outcome::unrecognised;
   if (const auto duration = final_duration(line.message)) {
     const std::string_view rest = line.rest.rest();
@@ -81,7 +81,7 @@ Outcome numbered_part(Run& /*run*/, Line& line) {
 }
 
 // "2 workers of 8 for evacuation", "2 of 8 workers for init marking", "2 Workers for Old Generation", "2 workers"
-Outcome workers(Run& /*run*/, Line& line) {
+Outcome workers(UnifiedRun& /*run*/, UnifiedLine& line) {
   Cursor& rest = line.rest;
   const auto used = rest.integer();
   if (!used) return Outcome::unrecognised;
@@ -98,17 +98,15 @@ Outcome workers(Run& /*run*/, Line& line) {
 }
 
 // Every G1 pause has these lines, so they have rules, which are quicker than read_timed_part().
-Outcome part_of_evacuation(Run& /*run*/, Line& line) {
-  const auto [usual, tenths] = match<": {ms.1}ms">(line.rest);
-  if (!usual && !line.rest.eat(": ")) return Outcome::unrecognised;
-  const auto duration = usual ? tenths : line.rest.duration();
+Outcome part_of_evacuation(UnifiedRun& /*run*/, UnifiedLine& line) {
+  const auto [found, duration] = match<": {ms.1}ms">(line.rest);
   // "Other" is what the rounded parts leave, which can be negative.
-  if (!duration) return line.name == "Other" && line.rest.peek() == '-' ? Outcome::ignored : Outcome::unrecognised;
-  line.sink.on(SubPhase{line.at, line.phase, *duration, line.indent > kTopIndent});
+  if (!found) return line.name == "Other" && line.rest.sees(": -") ? Outcome::ignored : Outcome::unrecognised;
+  line.sink.on(SubPhase{line.at, line.phase, duration, line.indent > kTopIndent});
   return Outcome::parsed;
 }
 
-constexpr Rule kSubPhaseRules[] = {
+constexpr MessageRule kSubPhaseRules[] = {
     {"Pre Evacuate Collection Set", part_of_evacuation},
     {"Merge Heap Roots", part_of_evacuation},
     {"Evacuate Collection Set", part_of_evacuation},
@@ -129,20 +127,20 @@ constexpr Rule kSubPhaseRules[] = {
 
 }  // namespace
 
-bool read_timed_part(const Line& line) {
+bool read_timed_part(const UnifiedLine& line) {
   Cursor cursor(line.message);
   const auto name = cursor.until(':');
   if (name && read_after_colon(line, *name, cursor)) return true;
   return line.message.ends_with(" skipped") || read_nested_phase(line);
 }
 
-Outcome full_collection_phase(Run& /*run*/, Line& line) { return named_phase(line, false); }
+Outcome full_collection_phase(UnifiedRun& /*run*/, UnifiedLine& line) { return named_phase(line, false); }
 
-Outcome part_of_pause(Run& /*run*/, Line& line) {
+Outcome part_of_pause(UnifiedRun& /*run*/, UnifiedLine& line) {
   // If more words follow, the line names one of the many kinds of root.
   return named_phase(line, true) == Outcome::parsed ? Outcome::parsed : Outcome::ignored;
 }
 
-Rules sub_phase_rules() { return kSubPhaseRules; }
+MessageRules sub_phase_rules() { return kSubPhaseRules; }
 
 }  // namespace gctail::unified

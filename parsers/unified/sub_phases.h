@@ -13,10 +13,10 @@
 namespace gctail::unified {
 
 // Reads a line that no rule has taken. It returns false if the line has none of these forms.
-bool read_timed_part(const Line& line);
+bool read_timed_part(const UnifiedLine& line);
 
 // These read a phase whose name stands alone at its start, and is followed by a duration at its end.
-Outcome full_collection_phase(Run& run, Line& line);
-Outcome part_of_pause(Run& run, Line& line);
+Outcome full_collection_phase(UnifiedRun& run, UnifiedLine& line);
+Outcome part_of_pause(UnifiedRun& run, UnifiedLine& line);
 
 }  // namespace gctail::unified

@@ -2,14 +2,14 @@
 //
 //   GC(3) Desired survivor size 1114112 bytes, new threshold 2 (max threshold 6)
 //   GC(3) - age   1:     220784 bytes,     220784 total
-#include "parsers/form.h"
+#include "parsers/scan_pattern.h"
 #include "parsers/unified/message_tail.h"
 #include "parsers/unified/rules.h"
 
 namespace gctail::unified {
 namespace {
 
-Outcome desired_size(Run& /*run*/, Line& line) {
+Outcome desired_size(UnifiedRun& /*run*/, UnifiedLine& line) {
   const auto size = line.rest.integer();
   const auto threshold = integer_after(line.rest, " bytes, new threshold");
   if (!size || !threshold) return Outcome::unrecognised;
@@ -18,7 +18,7 @@ Outcome desired_size(Run& /*run*/, Line& line) {
 }
 
 // Shenandoah: "New tenuring threshold 3 (min 1, max 15)". ZGC: "Using tenuring threshold: 3 (Computed)".
-Outcome threshold(Run& /*run*/, Line& line) {
+Outcome threshold(UnifiedRun& /*run*/, UnifiedLine& line) {
   const auto value = line.rest.integer();
   if (!value) return Outcome::unrecognised;
   line.sink.on(Tenuring{.at = line.at, .threshold = *value, .max_threshold = integer_after(line.rest, ", max")});
@@ -26,8 +26,8 @@ Outcome threshold(Run& /*run*/, Line& line) {
 }
 
 // Shenandoah: "- age   1: prev  2315060 bytes, curr  1632367 bytes, mortality 0.29"
-Outcome age(Run& /*run*/, Line& line) {
-  if (const auto [usual, number, bytes, total] = match<"{_}:   {_8} bytes,   {_8} total">(line.rest); usual) {
+Outcome age(UnifiedRun& /*run*/, UnifiedLine& line) {
+  if (const auto [found, number, bytes, total] = match<"{_}:   {_8} bytes,   {_8} total">(line.rest); found) {
     line.sink.on(Age{line.at, number, bytes, total});
     return Outcome::parsed;
   }
@@ -40,7 +40,7 @@ Outcome age(Run& /*run*/, Line& line) {
 }
 
 // ZGC gives the live bytes first: "Survivor 1       4M (7%)      3M (5%)   ..."
-Outcome survivor_row(Run& /*run*/, Line& line) {
+Outcome survivor_row(UnifiedRun& /*run*/, UnifiedLine& line) {
   const auto number = line.rest.integer();
   line.rest.skip_spaces();
   const auto bytes = line.rest.size();
@@ -49,7 +49,7 @@ Outcome survivor_row(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kTenuringRules[] = {
+constexpr MessageRule kTenuringRules[] = {
     {"Desired survivor size ", desired_size},
     {"New tenuring threshold ", threshold},
     {"Using tenuring threshold: ", threshold},
@@ -59,6 +59,6 @@ constexpr Rule kTenuringRules[] = {
 
 }  // namespace
 
-Rules tenuring_rules() { return kTenuringRules; }
+MessageRules tenuring_rules() { return kTenuringRules; }
 
 }  // namespace gctail::unified

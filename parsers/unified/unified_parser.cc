@@ -14,7 +14,7 @@ constexpr std::string_view kEndOfPrefix = "] GC(";
 constexpr std::int64_t kUnknownLinesOfADebugLog = 8;
 constexpr std::string_view kDropNotice = " messages dropped due to async logging";
 
-[[gnu::always_inline]] inline void read_generation_letter(Cursor& cursor, Line& line) {
+[[gnu::always_inline]] inline void read_generation_letter(Cursor& cursor, UnifiedLine& line) {
   const char letter = cursor.peek();
   if (letter != 'y' && letter != 'Y' && letter != 'O') return;
   line.generation = letter == 'O' ? Generation::old : Generation::young;
@@ -22,10 +22,10 @@ constexpr std::string_view kDropNotice = " messages dropped due to async logging
   cursor.advance(3);
 }
 
-// Takes "y:   " off what follows the lead.
-[[gnu::always_inline]] inline void read_message(std::string_view text, std::size_t lead_size, Line& line) {
+// Finds the message, which follows the prefix, any "y: " and the indentation.
+[[gnu::always_inline]] inline void read_message(std::string_view text, std::size_t prefix_size, UnifiedLine& line) {
   Cursor cursor(text);
-  cursor.pass(lead_size);
+  cursor.pass(prefix_size);
   line.generation = std::optional<Generation>();
   line.of_minor_cycle = false;
   if (cursor.peek(1) == ':' && line.at.gc_id) read_generation_letter(cursor, line);
@@ -35,7 +35,7 @@ constexpr std::string_view kDropNotice = " messages dropped due to async logging
   line.message = cursor.rest();
 }
 
-[[gnu::always_inline]] inline Outcome apply(const RuleIndex::Entry& entry, Run& run, Line& line) {
+Outcome apply(const IndexedRule& entry, UnifiedRun& run, UnifiedLine& line) {
   line.name = entry.rule.prefix;
   line.phase = entry.phase;
   line.rest = Cursor(line.message);
@@ -43,28 +43,26 @@ constexpr std::string_view kDropNotice = " messages dropped due to async logging
   return entry.rule.read(run, line);
 }
 
-[[gnu::always_inline]] inline bool is_statistics(const Prefix& prefix) {
-  return starts_with(prefix.tags, kStatisticsTags);
-}
+bool is_statistics(const Decorations& decorations) { return starts_with(decorations.tags, kStatisticsTags); }
 
 }  // namespace
 
 bool UnifiedParser::claims(std::string_view text) {
-  LeadReader leads;
-  if (!leads.read_anew(text)) return false;
+  LinePrefixReader prefixes;
+  if (!prefixes.read_anew(text)) return false;
   Discard sink;
-  Line line(leads.lead(), sink);
-  if (line.prefix.topic != Topic::untagged) return line.prefix.topic == Topic::gc;
+  UnifiedLine line(prefixes.prefix(), sink);
+  if (line.decorations.topic != Topic::untagged) return line.decorations.topic == Topic::gc;
 
-  read_message(text, leads.size(), line);
+  read_message(text, prefixes.size(), line);
   if (!line.at.gc_id && rule_index().find(line.message) == nullptr) return false;
   const Outcome outcome = UnifiedParser{}.parse(text, sink);
   return outcome == Outcome::parsed || (outcome == Outcome::ignored && line.at.gc_id);
 }
 
-[[gnu::always_inline]] inline Outcome UnifiedParser::read_numbered(std::string_view text, Line& line) {
-  const RuleIndex::Entry* entry = rules_.find(line.message);
-  if (!line.lead.followed) follow_lead(text, line, entry == nullptr || entry->rule.read != nullptr);
+[[gnu::always_inline]] inline Outcome UnifiedParser::read_numbered(std::string_view text, UnifiedLine& line) {
+  const IndexedRule* entry = rules_.find(line.message);
+  if (!line.prefix.followed) follow_prefix(text, line, entry == nullptr || entry->rule.read != nullptr);
   for (; entry != nullptr; entry = entry->shorter) {
     if (entry->rule.read == nullptr) return Outcome::ignored;
     const Outcome outcome = apply(*entry, run_, line);
@@ -74,25 +72,25 @@ bool UnifiedParser::claims(std::string_view text) {
 }
 
 Stretch UnifiedParser::parse(Lines lines, EventSink& sink) {
-  Line line(leads_.lead(), sink);
+  UnifiedLine line(prefixes_.prefix(), sink);
   return parse_stretch(lines, [&](std::string_view text) __attribute__((always_inline)) {
-    if (!leads_.read_again(text)) return parse_anew(text, sink);
-    if (is_statistics(line.prefix)) return Outcome::ignored;
-    read_message(text, leads_.size(), line);
+    if (!prefixes_.read_again(text)) return parse_anew(text, sink);
+    if (is_statistics(line.decorations)) return Outcome::ignored;
+    read_message(text, prefixes_.size(), line);
     return read_numbered(text, line);
   });
 }
 
 // The clock of a line that is ignored is not worth decoding.
-[[gnu::noinline]] void UnifiedParser::follow_lead(std::string_view text, Line& line, bool with_clock) {
-  undecorated_ = !line.prefix.distinctive;
-  line.lead.followed = with_clock;
+void UnifiedParser::follow_prefix(std::string_view text, UnifiedLine& line, bool with_clock) {
+  undecorated_ = !line.decorations.distinctive;
+  line.prefix.followed = with_clock;
   if (with_clock) stamp(text, line, true);
   run_.stage = RunStage::working;
   run_.ids.see(line.gc_id(), line.sink);
 }
 
-[[gnu::noinline]] Outcome UnifiedParser::parse_anew(std::string_view text, EventSink& sink) {
+Outcome UnifiedParser::parse_anew(std::string_view text, EventSink& sink) {
   const Outcome outcome = parse_whole(text, sink);
   return outcome == Outcome::foreign ? parse_end(text, sink) : outcome;
 }
@@ -105,9 +103,9 @@ Outcome UnifiedParser::parse_end(std::string_view text, EventSink& sink) {
   std::string_view line;
   std::size_t first = text.rfind('[', last);
   for (int fields = 0; fields < kMaxFields && first != std::string_view::npos && first > 0; ++fields) {
-    Prefix prefix;
-    if (!Decorations{}.read(text.substr(first), prefix) || first + prefix.size != last + 2) break;
-    if (prefix.distinctive && prefix.topic != Topic::other) line = text.substr(first);
+    Decorations decorations;
+    if (!DecorationReader{}.read(text.substr(first), decorations) || first + decorations.size != last + 2) break;
+    if (decorations.distinctive && decorations.topic != Topic::other) line = text.substr(first);
     first = text[first - 1] == ']' ? text.rfind('[', first - 1) : std::string_view::npos;
   }
   const auto id = Cursor(text.substr(last + kEndOfPrefix.size())).integer();
@@ -118,10 +116,10 @@ Outcome UnifiedParser::parse_end(std::string_view text, EventSink& sink) {
 bool UnifiedParser::is_news(std::string_view line, std::int64_t gc_id) const {
   constexpr std::int64_t kNear = 8;
   if (run_.stage == RunStage::unseen || gc_id - kNear > run_.ids.highest().value_or(0)) return false;
+  DecorationReader reader;
   Decorations decorations;
-  Prefix prefix;
-  decorations.read(line, prefix);
-  const Head& head = decorations.head(line);
+  reader.read(line, decorations);
+  const HeadFigures& head = reader.head(line);
   if (head.uptime && head.uptime != run_.uptime) return head.uptime > run_.uptime;
   if (head.time && head.time != run_.time) return head.time > run_.time;
   // ZGC and Shenandoah have several pauses for each id, so there the stamp must do: a quoted line is never the latest.
@@ -130,39 +128,39 @@ bool UnifiedParser::is_news(std::string_view line, std::int64_t gc_id) const {
 }
 
 Outcome UnifiedParser::parse_whole(std::string_view text, EventSink& sink) {
-  if (!leads_.read_anew(text)) return Outcome::foreign;
-  Line line(leads_.lead(), sink);
-  const Prefix& prefix = line.prefix;
-  if (prefix.topic == Topic::other) {
+  if (!prefixes_.read_anew(text)) return Outcome::foreign;
+  UnifiedLine line(prefixes_.prefix(), sink);
+  const Decorations& decorations = line.decorations;
+  if (decorations.topic == Topic::other) {
     // Warnings are on by default, so they turn up decorated even in a log that is not.
     if (!undecorated_) foreign_lines_left_ = kMaxForeignMessageLines;
     return Outcome::foreign;
   }
-  if (prefix.size != 0) {
+  if (decorations.size != 0) {
     foreign_lines_left_ = 0;
   } else if (foreign_lines_left_ > 0) {
     --foreign_lines_left_;
     return Outcome::foreign;
   }
-  if (is_statistics(prefix)) return Outcome::ignored;
+  if (is_statistics(decorations)) return Outcome::ignored;
 
-  read_message(text, leads_.size(), line);
-  if (prefix.topic == Topic::blank) return read_unlisted(text, line, true);
+  read_message(text, prefixes_.size(), line);
+  if (decorations.topic == Topic::blank) return read_unlisted(text, line, true);
   if (!line.at.gc_id) return read_unnumbered(text, line);
   return read_numbered(text, line);
 }
 
-Outcome UnifiedParser::read_unnumbered(std::string_view text, Line& line) {
-  const bool in_context = line.prefix.distinctive || undecorated_;
+Outcome UnifiedParser::read_unnumbered(std::string_view text, UnifiedLine& line) {
+  const bool in_context = line.decorations.distinctive || undecorated_;
   bool looks_like_an_event = false;
-  for (const RuleIndex::Entry* entry = rules_.find(line.message); entry != nullptr; entry = entry->shorter) {
-    const Rule& rule = entry->rule;
+  for (const IndexedRule* entry = rules_.find(line.message); entry != nullptr; entry = entry->shorter) {
+    const MessageRule& rule = entry->rule;
     if (rule.needs == Needs::gc_id || (rule.needs == Needs::context && !in_context)) continue;
     if (rule.read == nullptr) return Outcome::ignored;
     const bool unmistakable = rule.needs == Needs::nothing;
-    stamp(text, line, unmistakable || line.prefix.topic == Topic::gc);
+    stamp(text, line, unmistakable || line.decorations.topic == Topic::gc);
     const Outcome outcome = apply(*entry, run_, line);
-    if (outcome == Outcome::parsed && unmistakable) undecorated_ = !line.prefix.distinctive;
+    if (outcome == Outcome::parsed && unmistakable) undecorated_ = !line.decorations.distinctive;
     if (outcome != Outcome::unrecognised) return outcome;
     looks_like_an_event |= unmistakable && in_context;
   }
@@ -171,23 +169,23 @@ Outcome UnifiedParser::read_unnumbered(std::string_view text, Line& line) {
 }
 
 // `follow` says that the line is surely the JVM's, so its clock can show a restart.
-void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
-  Lead& lead = line.lead;
-  if (lead.prefix.size == 0) return;
-  const Head& head = leads_.head(text);
-  if (head.time) lead.at.time = run_.time = head.time;
-  if (head.uptime) lead.at.uptime = head.uptime;
-  if (head.lone_id) lead.lone_id = head.lone_id;
+void UnifiedParser::stamp(std::string_view text, UnifiedLine& line, bool follow) {
+  LinePrefix& prefix = line.prefix;
+  if (prefix.decorations.size == 0) return;
+  const HeadFigures& head = prefixes_.head(text);
+  if (head.time) prefix.at.time = run_.time = head.time;
+  if (head.uptime) prefix.at.uptime = head.uptime;
+  if (head.lone_id) prefix.lone_id = head.lone_id;
   if (head.lone_nanos) {
-    lead.uptime_is_ambiguous = true;
-    if (run_.nanos_are_uptime) lead.at.uptime = head.lone_nanos;
+    prefix.uptime_is_ambiguous = true;
+    if (run_.nanos_are_uptime) prefix.at.uptime = head.lone_nanos;
   }
   if (follow) follow_clock(run_, line, head);
 }
 
 // Reads a line that has no rule, because it begins with a name or a number of its own or is not known.
-[[gnu::noinline]] Outcome UnifiedParser::read_unlisted(std::string_view text, Line& line, bool in_context) {
-  if (line.at.gc_id && line.prefix.topic != Topic::blank && read_timed_part(line)) return Outcome::parsed;
+Outcome UnifiedParser::read_unlisted(std::string_view text, UnifiedLine& line, bool in_context) {
+  if (line.at.gc_id && line.decorations.topic != Topic::blank && read_timed_part(line)) return Outcome::parsed;
   if (in_context && line.message.ends_with(kDropNotice)) {
     if (const auto count = Cursor(line.message).integer()) {
       stamp(text, line, false);
@@ -197,7 +195,7 @@ void UnifiedParser::stamp(std::string_view text, Line& line, bool follow) {
       return Outcome::parsed;
     }
   }
-  if (line.prefix.topic == Topic::blank || (line.prefix.topic == Topic::untagged && !line.at.gc_id)) {
+  if (line.decorations.topic == Topic::blank || (line.decorations.topic == Topic::untagged && !line.at.gc_id)) {
     return Outcome::foreign;
   }
   if (carries_no_event(line, run_.verbose)) return Outcome::ignored;

@@ -4,7 +4,7 @@
 //   [81.204s][info][gc,heap ] GC(12) Eden regions: 44->0(46)
 //   [81.204s][info][gc      ] GC(12) Pause Young (Normal) (G1 Evacuation Pause) 90M->46M(96M) 4.211ms
 //
-// A line is stripped of its lead (lead.h) and handed, by the text it begins with (rules.h), to the file
+// A line is stripped of its prefix (line_prefix.h) and handed, by the text it begins with (rules.h), to the file
 // of its collector or subject. Those share one value, the state of the JVM's run (run.h). No decorator is needed, nor
 // the start of the log: the collector shows in its events.
 #pragma once
@@ -13,7 +13,7 @@
 #include <string_view>
 
 #include "parsers/format_parser.h"
-#include "parsers/unified/lead.h"
+#include "parsers/unified/line_prefix.h"
 #include "parsers/unified/rules.h"
 #include "parsers/unified/run.h"
 
@@ -42,17 +42,17 @@ class UnifiedParser {
   Outcome parse_anew(std::string_view text, EventSink& sink);
   Outcome parse_end(std::string_view text, EventSink& sink);
   bool is_news(std::string_view line, std::int64_t gc_id) const;
-  Outcome read_numbered(std::string_view text, Line& line);
-  void follow_lead(std::string_view text, Line& line, bool with_clock);
-  Outcome read_unnumbered(std::string_view text, Line& line);
-  void stamp(std::string_view text, Line& line, bool follow);
-  Outcome read_unlisted(std::string_view text, Line& line, bool in_context);
+  Outcome read_numbered(std::string_view text, UnifiedLine& line);
+  void follow_prefix(std::string_view text, UnifiedLine& line, bool with_clock);
+  Outcome read_unnumbered(std::string_view text, UnifiedLine& line);
+  void stamp(std::string_view text, UnifiedLine& line, bool follow);
+  Outcome read_unlisted(std::string_view text, UnifiedLine& line, bool in_context);
 
-  Run run_;
+  UnifiedRun run_;
   bool undecorated_ = false;  // The last line that was surely the JVM's had no prefix.
   // A message under other tags may go on for lines without a prefix, and quote anything there.
   std::int64_t foreign_lines_left_ = 0;
-  LeadReader leads_;
+  LinePrefixReader prefixes_;
   RuleSequence rules_;
 };
 

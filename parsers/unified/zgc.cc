@@ -12,14 +12,14 @@ namespace {
 constexpr std::int64_t kBillion = 1'000'000'000;
 
 // Notes that the log has the tag `phases`, and returns the line's cycle.
-const ZgcCycle& enter_phase(Run& run, const Line& line) {
+const ZgcCycle& enter_phase(UnifiedRun& run, const UnifiedLine& line) {
   identify(run, line, Collector::zgc);
   run.zgc.phase_lines = PhaseLines::present;
   run.zgc.stand_in.reset();
   return run.collectors.zgc.cycle(line.of_minor_cycle, line.gc_id());
 }
 
-Outcome pause(Run& run, Line& line) {
+Outcome pause(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_pause_tail(line.rest, tail)) return Outcome::unrecognised;
   const std::string_view type = line.name.substr(line.name.find(' ') + 1);
@@ -40,7 +40,7 @@ Outcome pause(Run& run, Line& line) {
 }
 
 // "Young Generation (Promote All) 38M(59%)->34M(53%) 0.003s": the sizes are the whole heap's.
-Outcome generation_span(Run& run, Line& line) {
+Outcome generation_span(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!line.generation || !read_tail(line.rest, tail)) return Outcome::unrecognised;
   Concurrent event = concurrent_event(line, tail);
@@ -53,7 +53,7 @@ Outcome generation_span(Run& run, Line& line) {
 enum class CycleKind : std::uint8_t { single, minor, major };
 
 template <CycleKind Kind>
-Outcome cycle(Run& run, Line& line) {
+Outcome cycle(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_tail(line.rest, tail) || tail.qualifiers.empty()) return Outcome::unrecognised;
   if (Kind == CycleKind::single || tail.is_start()) follow_gc_id(run, line);
@@ -79,7 +79,7 @@ Outcome cycle(Run& run, Line& line) {
 
 // The thread's name may hold anything, so the duration is read from the end.
 template <StallType Type>
-Outcome stall(Run& run, Line& line) {
+Outcome stall(UnifiedRun& run, UnifiedLine& line) {
   const auto duration = final_duration(line.rest.rest());
   if (!duration) return line.message.ends_with(')') ? Outcome::ignored : Outcome::unrecognised;
   identify(run, line, Collector::zgc);
@@ -87,13 +87,13 @@ Outcome stall(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-Outcome out_of_memory(Run& run, Line& line) {
+Outcome out_of_memory(UnifiedRun& run, UnifiedLine& line) {
   fail(run, line, FailureType::out_of_memory);
   return Outcome::parsed;
 }
 
 // "1.25/0.90/0.85", or "1.25 (31%) / 0.90 (22%) / 0.85 (21%)"
-Outcome load(Run& /*run*/, Line& line) {
+Outcome load(UnifiedRun& /*run*/, UnifiedLine& line) {
   std::array<Detail::Field, 3> values{{{"one_minute"}, {"five_minutes"}, {"fifteen_minutes"}}};
   for (Detail::Field& field : values) {
     line.rest.skip_spaces();
@@ -107,7 +107,7 @@ Outcome load(Run& /*run*/, Line& line) {
 }
 
 // Minimum mutator utilisation: "2ms/96.4%, 5ms/98.0%, 10ms/99.0%, 20ms/99.3%, 50ms/99.7%, 100ms/99.9%"
-Outcome utilisation(Run& /*run*/, Line& line) {
+Outcome utilisation(UnifiedRun& /*run*/, UnifiedLine& line) {
   std::array<Detail::Field, 6> values{{{"in_2ms"}, {"in_5ms"}, {"in_10ms"}, {"in_20ms"}, {"in_50ms"}, {"in_100ms"}}};
   for (Detail::Field& field : values) {
     const auto value = line.rest.until('/') ? line.rest.decimal(kBillion / 100) : std::nullopt;
@@ -118,7 +118,7 @@ Outcome utilisation(Run& /*run*/, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kZgcRules[] = {
+constexpr MessageRule kZgcRules[] = {
     {"Garbage Collection", cycle<CycleKind::single>},
     {"Minor Collection", cycle<CycleKind::minor>},
     {"Major Collection", cycle<CycleKind::major>},
@@ -151,7 +151,7 @@ constexpr Rule kZgcRules[] = {
 
 }  // namespace
 
-Outcome zgc_phase(Run& run, Line& line) {
+Outcome zgc_phase(UnifiedRun& run, UnifiedLine& line) {
   MessageTail tail;
   if (!read_tail(line.rest, tail)) return Outcome::unrecognised;
   // A line with a thread's name gives only that thread's share of the phase.
@@ -163,7 +163,7 @@ Outcome zgc_phase(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-void stand_in_for_pause(Run& run, const Safepoint& safepoint, EventSink& sink) {
+void stand_in_for_pause(UnifiedRun& run, const Safepoint& safepoint, EventSink& sink) {
   ZgcLines& zgc = run.zgc;
   if (zgc.phase_lines == PhaseLines::present || !safepoint.operation) return;
   // The names are like z_mark_start, z_mark_start_young and z_relocate_start_old. JDK 11 has z_operation for all.
@@ -196,6 +196,6 @@ void release_stand_in(ZgcLines& zgc, EventSink& sink) {
   zgc.phase_lines = PhaseLines::absent;
 }
 
-Rules zgc_rules() { return kZgcRules; }
+MessageRules zgc_rules() { return kZgcRules; }
 
 }  // namespace gctail::unified

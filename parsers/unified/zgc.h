@@ -35,7 +35,7 @@ struct ZgcLines {
 };
 
 // Call this for each of ZGC's own safepoints.
-void stand_in_for_pause(Run& run, const Safepoint& safepoint, EventSink& sink);
+void stand_in_for_pause(UnifiedRun& run, const Safepoint& safepoint, EventSink& sink);
 void release_stand_in(ZgcLines& zgc, EventSink& sink);
 
 }  // namespace gctail::unified

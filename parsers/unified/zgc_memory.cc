@@ -29,8 +29,8 @@ bool read_row(Cursor cursor, ZgcRow& row) {
   return true;
 }
 
-template <void (*Take)(Zgc&, const Line&, const ZgcRow&)>
-Outcome row(Run& run, Line& line) {
+template <void (*Take)(Zgc&, const UnifiedLine&, const ZgcRow&)>
+Outcome row(UnifiedRun& run, UnifiedLine& line) {
   ZgcRow cells;
   if (!read_row(line.rest, cells)) return Outcome::unrecognised;
   identify(run, line, Collector::zgc);
@@ -38,9 +38,9 @@ Outcome row(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-void capacity(Zgc& zgc, const Line& /*line*/, const ZgcRow& cells) { zgc.committed = cells.relocate_end; }
+void capacity(Zgc& zgc, const UnifiedLine& /*line*/, const ZgcRow& cells) { zgc.committed = cells.relocate_end; }
 
-void used(Zgc& zgc, const Line& line, const ZgcRow& cells) {
+void used(Zgc& zgc, const UnifiedLine& line, const ZgcRow& cells) {
   if (cells.of_heap || !line.generation) return;
   ZgcCycleSizes& sizes = zgc.cycle(line.of_minor_cycle, line.gc_id()).sizes;
   if (line.generation == Generation::old) {
@@ -53,18 +53,18 @@ void used(Zgc& zgc, const Line& line, const ZgcRow& cells) {
 }
 
 // Later columns of the young generation leave out what was promoted, which the old one's marking has not seen either.
-void live(Zgc& zgc, const Line& line, const ZgcRow& cells) {
+void live(Zgc& zgc, const UnifiedLine& line, const ZgcRow& cells) {
   ZgcCycleSizes& sizes = zgc.cycle(line.of_minor_cycle, line.gc_id()).sizes;
   (line.generation == Generation::young ? sizes.young_live : sizes.old_live) = cells.mark_end;
 }
 
 template <void (Zgc::*Add)(Bytes)>
-void add(Zgc& zgc, const Line& /*line*/, const ZgcRow& cells) {
+void add(Zgc& zgc, const UnifiedLine& /*line*/, const ZgcRow& cells) {
   if (cells.relocate_end) (zgc.*Add)(*cells.relocate_end);
 }
 
 // ZGC states the maximum in its banner, and again with each table.
-Outcome max_capacity(Run& run, Line& line) {
+Outcome max_capacity(UnifiedRun& run, UnifiedLine& line) {
   const auto size = line.rest.size();
   if (!size) return Outcome::unrecognised;
   if (size != run.zgc.heap_max) line.sink.on(JvmInfo{.at = line.at, .heap_max = size});
@@ -72,7 +72,7 @@ Outcome max_capacity(Run& run, Line& line) {
   return Outcome::parsed;
 }
 
-constexpr Rule kZgcMemoryRules[] = {
+constexpr MessageRule kZgcMemoryRules[] = {
     {"Capacity:", row<capacity>},
     {"Used: ", row<used>},
     {"Live:", row<live>},
@@ -83,6 +83,6 @@ constexpr Rule kZgcMemoryRules[] = {
 
 }  // namespace
 
-Rules zgc_memory_rules() { return kZgcMemoryRules; }
+MessageRules zgc_memory_rules() { return kZgcMemoryRules; }
 
 }  // namespace gctail::unified

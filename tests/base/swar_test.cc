@@ -8,7 +8,7 @@
 namespace gctail {
 namespace {
 
-TEST(Words, SameBytesSeesADifferenceAtAnyPlaceOfAnySize) {
+TEST(Swar, SameBytesSeesADifferenceAtAnyPlaceOfAnySize) {
   for (std::size_t size = 0; size < 70; ++size) {
     // Buffers of the exact size, so that the sanitizer sees a read past either end.
     const std::vector<char> text(size, 'a');
@@ -22,7 +22,7 @@ TEST(Words, SameBytesSeesADifferenceAtAnyPlaceOfAnySize) {
   }
 }
 
-TEST(Words, AShortTextIsFilledUpWithZeros) {
+TEST(Swar, AShortTextIsFilledUpWithZeros) {
   const std::string_view text = "\x01\x02\x03\x04\x05\x06\x07\x88\x09";
   Word expected = 0x8807060504030201;
   EXPECT_EQ(first_word(text), expected);
@@ -32,18 +32,18 @@ TEST(Words, AShortTextIsFilledUpWithZeros) {
   }
 }
 
-TEST(Words, DigitsEndAtAnyOtherByte) {
+TEST(Swar, DigitsEndAtAnyOtherByte) {
   for (std::size_t count = 1; count < kWordSize; ++count) {
     for (int byte = 0; byte < 256; ++byte) {
       if (byte >= '0' && byte <= '9') continue;
       std::string text = "90817269";
       text[count] = static_cast<char>(byte);
-      const DigitWord digits(text.data());
+      const DigitWord digits(word_at(text.data()));
       ASSERT_EQ(digits.count(), count) << byte;
       ASSERT_EQ(digits.number(count), std::stoll(text.substr(0, count))) << byte;
     }
   }
-  EXPECT_EQ(DigitWord("99999999").number(kWordSize), 99'999'999);
+  EXPECT_EQ(DigitWord(word_at("99999999")).number(kWordSize), 99'999'999);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-gctail_test(parsers SOURCES cursor_test.cc form_test.cc mixed_output_test.cc LIBRARIES parser_support)
+gctail_test(parsers SOURCES cursor_test.cc mixed_output_test.cc scan_pattern_test.cc LIBRARIES parser_support)
 add_subdirectory(collectors)
 add_subdirectory(unified)
 add_subdirectory(openj9)

@@ -1,3 +1,5 @@
+#include "parsers/unified/decorations.h"
+
 #include <gmock/gmock.h>
 
 #include <string>
@@ -7,7 +9,7 @@
 namespace gctail::test {
 namespace {
 
-// Gives the stamp of a pause line with this prefix.
+// Checks the stamp of a pause line that has this prefix.
 void expect_stamp(Reading& reading, const std::string& prefix, const std::string& stamp) {
   reading.feed(prefix + "GC(7) Pause Remark 9M->9M(32M) 1.500ms");
   const std::vector<std::string> pauses = reading.events("pause");
@@ -55,6 +57,22 @@ TEST(Decorations, WidthAndLocaleChangeWithinALog) {
   expect_stamp(reading, "[10,002s][info   ][gc          ] ", "uptime=10.002 ");
   expect_stamp(reading, "[10\u066B003s][info][gc] ", "uptime=10.003 ");
   expect_stamp(reading, "[10.004s  ][12 ][345  ] ", "uptime=10.004 ");
+}
+
+TEST(Decorations, AHeadKeepsItsLayoutOnlyIfNothingButDigitsChange) {
+  const std::string first = "[2026-03-01T10:15:00.123+0100][81.204s][host-1][info][gc] GC(7) Pause Remark";
+  const std::size_t head_size = first.find("[info]");
+  for (std::size_t at = 0; at < first.size(); ++at) {
+    for (int byte = 0; byte < 256; ++byte) {
+      unified::DecorationReader reader;
+      unified::Decorations decorations;
+      ASSERT_TRUE(reader.read(first, decorations));
+      std::string next = first;
+      next[at] = static_cast<char>(byte);
+      const bool fits = at >= head_size || next == first || (is_digit(first[at]) && is_digit(next[at]));
+      ASSERT_EQ(reader.fits_layout(next), fits) << at << ' ' << byte;
+    }
+  }
 }
 
 TEST(Decorations, EachPartOfTheTimeIsReadAnew) {
