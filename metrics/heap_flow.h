@@ -23,8 +23,7 @@ class HeapFlow {
   void start_run() { occupied_ = 0; }
   Step advance(const Memory& memory);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("occupied", occupied_);
   }
 

@@ -22,8 +22,7 @@ struct Histogram {
   // cumulative count at each bound that is in both sets stay as they were.
   void rebucket(Bounds from, Bounds to);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("counts", counts);
     archive("sum", sum);
   }

@@ -14,8 +14,7 @@ class SlidingMax {
   // Makes every value older. This is needed if their times came from an estimate that proves too late.
   void move_back(Nanos amount);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("peaks", peaks_);
   }
 
@@ -24,8 +23,7 @@ class SlidingMax {
     Nanos time = 0;
     Nanos value = 0;
 
-    template <class Archive>
-    void fields(Archive& archive) {
+    void fields(auto& archive) {
       archive("time", time);
       archive("value", value);
     }

@@ -22,8 +22,7 @@ struct Moment {
   Optional<Nanos> time;
   Optional<Nanos> uptime;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("time", time);
     archive("uptime", uptime);
   }
@@ -38,8 +37,7 @@ struct Identity {
   Optional<Nanos> start_time;
   bool start_estimated = false;  // The start was worked out from uptimes and the file's modification time.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("format", format);
     archive("collector", collector);
     archive("version", version);
@@ -70,8 +68,7 @@ struct Run {
   Total workers_used;
   Total workers_available;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("identity", identity);
     archive("begun", begun);
     archive("has_paused", has_paused);
@@ -142,8 +139,7 @@ struct Totals {
   EnumMap<LossReason, std::int64_t> lost;
   Moment last_event;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("run", run);
     archive("pause_bounds", pause_bounds);
     archive("stall_bounds", stall_bounds);

@@ -25,8 +25,7 @@ struct Stamp {
   Optional<std::int64_t> gc_id;
   bool zone_unknown = false;  // The log gave no time zone, so `time` is the JVM's local time read as UTC.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("time", time);
     archive("uptime", uptime);
     archive("gc_id", gc_id);
@@ -41,8 +40,7 @@ struct Usage {
 
   bool empty() const { return !before && !after && !committed; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("before", before);
     archive("after", after);
     archive("committed", committed);
@@ -69,8 +67,7 @@ struct Pause {
   bool from_safepoint = false;    // A ZGC safepoint line stands in for a missing Pause line.
   bool estimated = false;         // It is one of several stops for which the log gives only a summary.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("at", at);
     archive("kind", kind);
     archive("type", type);
@@ -112,8 +109,7 @@ struct Memory {
     allocated = promoted = live = std::nullopt;
   }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("at", at);
     archive("scope", scope);
     archive("areas", areas);

@@ -41,8 +41,7 @@ struct EnumMap {
   T& operator[](Enum key) { return items[static_cast<std::size_t>(key)]; }
   const T& operator[](Enum key) const { return items[static_cast<std::size_t>(key)]; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     for (const Enum key : values_of<Enum>()) archive(name_of(key), (*this)[key]);
   }
 };

@@ -29,8 +29,7 @@ class GcIds {
 
   Optional<std::int64_t> highest() const { return highest_; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("highest", highest_);
     archive("seam", seam_);
     archive("jump", jump_);
@@ -43,8 +42,7 @@ class GcIds {
   struct Crossing {
     std::int64_t reported = 0;
 
-    template <class Archive>
-    void fields(Archive& archive) {
+    void fields(auto& archive) {
       archive("reported", reported);
     }
   };
@@ -55,8 +53,7 @@ class GcIds {
     std::uint32_t seen_since = 0;  // Bit n stands for the id that is n + 1 below `to`.
     std::optional<Crossing> seam;
 
-    template <class Archive>
-    void fields(Archive& archive) {
+    void fields(auto& archive) {
       archive("from", from);
       archive("to", to);
       archive("seen_since", seen_since);

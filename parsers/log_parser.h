@@ -26,8 +26,7 @@ class LogParser {
   bool in_pause(std::string_view unfinished_line) const;
   Format format() const;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     Format current = format();
     archive("format", current);
     if (current != format()) select(current);
@@ -45,8 +44,7 @@ class LogParser {
     static void flush(EventSink& /*sink*/) {}
     static void cross(Seam /*seam*/, EventSink& /*sink*/) {}
     static bool in_pause(std::string_view /*unfinished_line*/) { return false; }
-    template <class Archive>
-    void fields(Archive& /*archive*/) {}
+    void fields(auto& /*archive*/) {}
   };
 
   template <FormatParser... Parser>

@@ -28,8 +28,7 @@ class Numbering {
     after_rotation_ = true;
   }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("last", last_);
     archive("after_rotation", after_rotation_);
   }

@@ -21,8 +21,7 @@ struct StreamRecord {
   LogParser parser;
   HeapFlow heap_flow;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("number", number);
     archive("in_history", in_history);
     archive("parser", parser);
@@ -35,8 +34,7 @@ struct OpenPause {
   std::int64_t serial = 0;  // The number of pauses and restarts before it, which tells it from the next one.
   Optional<Nanos> since;    // Empty if the pause was found in an old log, whose JVM may have been killed.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("serial", serial);
     archive("since", since);
   }
@@ -48,8 +46,7 @@ struct LogRecord {
   std::vector<StreamRecord> streams;
   std::optional<OpenPause> open_pause;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("family", family);
     archive("position", position);
     archive("streams", streams);
@@ -61,8 +58,7 @@ struct Capture {
   std::string name;
   std::string value;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("name", name);
     archive("value", value);
   }
@@ -75,8 +71,7 @@ struct JvmOrigin {
   std::string default_name;
   std::int64_t slot = 1;  // This tells apart JVMs that would have the same labels.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("source", source);
     archive("captures", captures);
     archive("default_name", default_name);
@@ -91,8 +86,7 @@ struct JvmRecord {
   std::vector<LogRecord> logs;  // The log that is being read, then those that wait behind it.
   std::optional<LogRecord> safepoint_log;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("origin", origin);
     archive("labels", labels);
     archive("totals", totals);
@@ -110,8 +104,7 @@ struct DormantLog {
   std::optional<Identity> identity;
   std::vector<StreamRecord> streams;  // Kept only if the log stopped in the middle of a pause.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("family", family);
     archive("source", source);
     archive("modified", modified);
@@ -128,8 +121,7 @@ struct SourceRecord {
   // them.
   Nanos horizon = 0;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("path", path);
     archive("horizon", horizon);
   }

@@ -63,8 +63,7 @@ class Cms {
     memory.live = saturating_add(memory.areas[Area::old].after.value_or(0), young_after_.value_or(0));
   }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("in_cycle", in_cycle_);
     archive("swept", swept_);
     archive("remarked", watching_);

@@ -30,8 +30,7 @@ struct Collectors {
     if (collector == Collector::shenandoah) shenandoah.complete(pause, memory);
   }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("cms", cms);
     archive("g1", g1);
     archive("shenandoah", shenandoah);

@@ -43,8 +43,7 @@ class G1 {
     marked_ = false;
   }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("marked", marked_);
     archive("knows_live", knows_live_);
     archive("after_young", last_after_);

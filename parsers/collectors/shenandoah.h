@@ -27,8 +27,7 @@ struct ShenandoahCycle {
   bool ended = false;
   bool upgraded = false;  // A degenerated collection went on as a full one.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("at", at);
     archive("cause", cause);
     archive("generation", generation);
@@ -86,8 +85,7 @@ class Shenandoah {
     add_figures(memory);
   }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("cycle", cycle);
     archive("last_after", last_after_);
     archive("allocated", allocated_);

@@ -19,8 +19,7 @@ struct ZgcCycleSizes {
   Optional<Bytes> old_live;  // With one generation, this is the whole heap's.
   bool overlapped = false;   // Another cycle ended during this one.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("young", young);
     archive("old_after", old_after);
     archive("young_live", young_live);
@@ -34,8 +33,7 @@ struct ZgcCycle {
   std::optional<Cause> cause;
   ZgcCycleSizes sizes;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("gc_id", gc_id);
     archive("cause", cause);
     archive("sizes", sizes);
@@ -88,8 +86,7 @@ class Zgc {
     return memory;
   }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("minor", minor);
     archive("major", major);
     archive("committed", committed);

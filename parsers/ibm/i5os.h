@@ -27,8 +27,7 @@ class I5os {
   void cross(Seam seam);
   bool in_pause() const;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("ids", ids_);
     archive("identified", identified_);
     archive("causes", causes_);

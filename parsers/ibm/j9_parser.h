@@ -41,8 +41,7 @@ class J9Parser {
   void cross(Seam seam, EventSink& sink);
   static bool in_pause(std::string_view /*unfinished_line*/) { return false; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("header", header_);
     archive("ids", ids_);
     archive("just_started", just_started_);
@@ -63,8 +62,7 @@ class J9Parser {
     Optional<Bytes> free;
     Optional<Bytes> total;
 
-    template <class Archive>
-    void fields(Archive& archive) {
+    void fields(auto& archive) {
       archive("free", free);
       archive("total", total);
     }

@@ -27,8 +27,7 @@ class Sovereign {
   void cross(Seam seam, EventSink& sink);
   bool in_pause() const { return in_block_ || collecting_; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("ids", ids_);
     archive("identified", identified_);
     archive("in_block", in_block_);

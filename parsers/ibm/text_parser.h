@@ -26,8 +26,7 @@ class TextParser {
   }
   bool in_pause(std::string_view /*unfinished_line*/) const { return sovereign_.in_pause() || i5os_.in_pause(); }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("sovereign", sovereign_);
     archive("i5os", i5os_);
   }

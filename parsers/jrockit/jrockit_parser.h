@@ -29,8 +29,7 @@ class JRockitParser {
   void cross(Seam seam, EventSink& sink);
   static bool in_pause(std::string_view /*unfinished_line*/) { return false; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("identified", identified_);
     archive("uptime", uptime_);
     archive("ids", ids_);

@@ -18,8 +18,7 @@ class ListedStops {
   // Emits the stops if they add up to `total`, or else the part of `total` not yet emitted. It began at uptime `start`.
   void settle(Pause total, Nanos start, EventSink& sink);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("held", held_);
     archive("released", released_);
   }

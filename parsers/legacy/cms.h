@@ -15,8 +15,7 @@ struct LegacyLine;
 struct CmsLines {
   bool times_due = false;  // The next CPU times are a concurrent phase's.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("times_due", times_due);
   }
 };

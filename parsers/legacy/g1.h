@@ -23,8 +23,7 @@ struct G1Lines {
     bool counts_items = false;
     std::int64_t workers = 0;
 
-    template <class Archive>
-    void fields(Archive& archive) {
+    void fields(auto& archive) {
       archive("phase", phase);
       archive("counts_items", counts_items);
       archive("workers", workers);
@@ -35,8 +34,7 @@ struct G1Lines {
   Nanos marking_time = 0;  // This cycle has marked for so long.
   std::optional<WorkerList> list;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("cycle_counted", cycle_counted);
     archive("marking_time", marking_time);
     archive("list", list);

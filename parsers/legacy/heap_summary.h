@@ -22,8 +22,7 @@ struct HeapSummary {
   Optional<Bytes> metaspace_used;
   Optional<Bytes> metaspace_committed;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("after", after);
     archive("region_size", region_size);
     archive("eden_before", eden_before);

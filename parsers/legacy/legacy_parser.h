@@ -29,8 +29,7 @@ class LegacyParser {
   void cross(Seam seam, EventSink& sink);
   bool in_pause(std::string_view unfinished_line) const;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     run_.fields(archive);
   }
 

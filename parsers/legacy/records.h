@@ -37,8 +37,7 @@ struct Frame {
   ReferenceType reference = ReferenceType::soft;
   Optional<std::int64_t> count;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("role", role);
     archive("phase", phase);
     archive("area", area);
@@ -69,8 +68,7 @@ struct PauseRecord {
 
   bool running() const { return open && !over && dialect != Dialect::headless; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("dialect", dialect);
     archive("pause", pause);
     archive("memory", memory);

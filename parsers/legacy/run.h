@@ -38,8 +38,7 @@ struct LegacyRun {
   StampReader stamps;
   Repeat<std::optional<Cause>, 48> last_cause;  // " (Allocation Failure)"
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("collector", collector);
     archive("detailed", detailed);
     archive("rotated", rotated);

@@ -17,8 +17,7 @@ struct SafepointSources {
   bool has_lines = false;
   bool has_table = false;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("saw_pause", saw_pause);
     archive("has_lines", has_lines);
     archive("has_table", has_table);

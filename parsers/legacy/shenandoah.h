@@ -17,8 +17,7 @@ struct ShenandoahLines {
   Usage heap;            // These are the sizes in the concurrent bracket that is open.
   bool started = false;  // The open pause said "start".
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("heap", heap);
     archive("started", started);
   }

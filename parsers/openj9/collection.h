@@ -31,8 +31,7 @@ class Collection {
   void abort();
   void close(EventSink& sink);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("open", open_);
     archive("failed", failed_);
     archive("memory", memory_);

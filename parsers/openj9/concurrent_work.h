@@ -28,8 +28,7 @@ class ConcurrentWork {
   void report_duration(Nanos duration, const Stamp& at, EventSink& sink);
   void close_report(const Stamp& at, EventSink& sink);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("kicked_off", kicked_off_);
     archive("cycle_began", cycle_began_);
     archive("increment_began", increment_began_);

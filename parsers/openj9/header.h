@@ -34,8 +34,7 @@ class Header {
   Collector collector() const { return collector_; }
   Optional<Bytes> heap_max() const { return heap_max_; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("version", version_);
     archive("waiting", waiting_);
     archive("in_attributes", in_attributes_);

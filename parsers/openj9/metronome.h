@@ -37,8 +37,7 @@ class Metronome {
   // Does nothing unless a synchronous collection has begun.
   void end_synchronous(Optional<Bytes> heap_size, const Stamp& at, EventSink& sink);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("quanta", quanta_);
     archive("quanta_time", quanta_time_);
     archive("in_cycle", in_cycle_);

@@ -39,8 +39,7 @@ class OpenJ9Parser {
   void cross(Seam seam, EventSink& sink);
   bool in_pause(std::string_view /*unfinished_line*/) const { return stop_.announced; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("header", header_);
     archive("ids", ids_);
     archive("started", started_);

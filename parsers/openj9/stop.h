@@ -48,8 +48,7 @@ struct Stop {
   // Emits the pause, its CPU time and its safepoint, which lasted `stopped`. `pause` has the stamp and the duration.
   void finish(Pause pause, Nanos stopped, EventSink& sink);
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("announced", announced);
     archive("began", began);
     archive("reach", reach);

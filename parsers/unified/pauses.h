@@ -36,8 +36,7 @@ struct Pauses {
 
   bool in_progress() const { return !open.empty() || at_gc_safepoint; }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("open", open);
     archive("at_gc_safepoint", at_gc_safepoint);
     archive("held", held);

@@ -26,8 +26,7 @@ struct OpenSafepoint {
   std::optional<Operation> entered;
   bool saw_pause = false;  // A pause has ended since the last safepoint, so an unknown operation was for GC.
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("entered", entered);
     archive("saw_pause", saw_pause);
   }
@@ -38,8 +37,7 @@ struct ReferenceList {
   std::optional<ReferenceType> type;
   Optional<std::int64_t> discovered;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("type", type);
     archive("discovered", discovered);
   }
@@ -67,8 +65,7 @@ struct UnifiedRun {
   OpenSafepoint safepoints;
   ReferenceList references;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("stage", stage);
     archive("collector", collector);
     archive("time", time);

@@ -37,8 +37,7 @@ struct Spaces {
   }
   void release() { owner.reset(); }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("owner", owner);
     archive("count_regions", count_regions);
     archive("memory", memory);

@@ -30,8 +30,7 @@ class UnifiedParser {
   void cross(Seam seam, EventSink& sink);
   bool in_pause(std::string_view /*unfinished_line*/) const { return run_.pauses.in_progress(); }
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("run", run_);
     archive("undecorated", undecorated_);
     archive("foreign_lines_left", foreign_lines_left_);

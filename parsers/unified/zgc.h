@@ -26,8 +26,7 @@ struct ZgcLines {
   // The first safepoint is held, because its Pause line may lie just before the place where reading began.
   std::optional<Pause> stand_in;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("heap_max", heap_max);
     archive("phase_lines", phase_lines);
     archive("stand_in", stand_in);

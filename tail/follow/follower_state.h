@@ -28,8 +28,7 @@ struct FileMark {
   std::uint32_t head_crc = 0;
   std::uint32_t tail_crc = 0;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("inode", inode);
     archive("born", born);
     archive("start", start);
@@ -52,8 +51,7 @@ struct StreamState {
   std::vector<FileMark> earlier_files;  // These hold the start of the unfinished line, oldest first.
   FramerState framing;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("number", number);
     archive("file", file);
     archive("size", size);
@@ -72,8 +70,7 @@ struct FollowerState {
   std::vector<StreamState> streams;
   std::vector<FileMark> finished_files;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("boundary_pending", boundary_pending);
     archive("history_pending", history_pending);
     archive("history_until", history_until);

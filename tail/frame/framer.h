@@ -22,8 +22,7 @@ struct FramerState {
   bool skipping_stdout = false;
   bool skipping_stderr = false;
 
-  template <class Archive>
-  void fields(Archive& archive) {
+  void fields(auto& archive) {
     archive("encoding", encoding);
     archive("held_bytes", held_bytes);
     archive("skipping_line", skipping_line);
