@@ -23,9 +23,7 @@ class HeapFlow {
   void start_run() { occupied_ = 0; }
   Step advance(const Memory& memory);
 
-  void fields(auto& archive) {
-    archive("occupied", occupied_);
-  }
+  void fields(auto& archive) { archive("occupied", occupied_); }
 
  private:
   Optional<Bytes> occupied_;  // The last collection left this much in the heap.

@@ -14,9 +14,7 @@ class SlidingMax {
   // Makes every value older. This is needed if their times came from an estimate that proves too late.
   void move_back(Nanos amount);
 
-  void fields(auto& archive) {
-    archive("peaks", peaks_);
-  }
+  void fields(auto& archive) { archive("peaks", peaks_); }
 
  private:
   struct Peak {

@@ -42,9 +42,7 @@ class GcIds {
   struct Crossing {
     std::int64_t reported = 0;
 
-    void fields(auto& archive) {
-      archive("reported", reported);
-    }
+    void fields(auto& archive) { archive("reported", reported); }
   };
   // The ids between `from` and `to` were skipped.
   struct Jump {

@@ -15,9 +15,7 @@ struct LegacyLine;
 struct CmsLines {
   bool times_due = false;  // The next CPU times are a concurrent phase's.
 
-  void fields(auto& archive) {
-    archive("times_due", times_due);
-  }
+  void fields(auto& archive) { archive("times_due", times_due); }
 };
 
 bool is_remark(const Pause& pause);

@@ -29,9 +29,7 @@ class LegacyParser {
   void cross(Seam seam, EventSink& sink);
   bool in_pause(std::string_view unfinished_line) const;
 
-  void fields(auto& archive) {
-    run_.fields(archive);
-  }
+  void fields(auto& archive) { run_.fields(archive); }
 
  private:
   LegacyRun run_;
