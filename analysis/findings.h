@@ -1,7 +1,7 @@
 // What is wrong with a JVM, the numbers that show it, and what to try.
 //
 // To add a finding, write its rule and its row in findings.cc, put its thresholds into thresholds.yml, and describe
-// it in docs/report.md. The exporters need no change.
+// it in docs/report.md. The exporters change only for a new placeholder.
 #pragma once
 
 #include <optional>
