@@ -7,6 +7,7 @@
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/write.hpp>
 #include <exception>
+#include <tuple>
 #include <utility>
 
 namespace gctail::http {
@@ -51,8 +52,8 @@ void Connection::start() {
 void Connection::close() {
   std::erase(server_->connections, this);
   error_code ignored;
-  socket_.close(ignored);
-  timer_.cancel();
+  std::ignore = socket_.close(ignored);
+  timer_.cancel(ignored);
 }
 
 // If the socket can take more bytes, the delay was ours: the thread was busy elsewhere.
@@ -161,7 +162,7 @@ void Connection::release_reply() {
 }
 
 void Connection::hang_up(error_code error, std::size_t /*bytes*/) {
-  socket_.shutdown(tcp::socket::shutdown_send, error);
+  error = socket_.shutdown(tcp::socket::shutdown_send, error);
   input_.clear();
   discard_input(error, 0);
 }

@@ -104,7 +104,7 @@ bool DecorationReader::read(std::string_view line, Decorations& decorations) {
 bool DecorationReader::fits_layout(std::string_view line) {
   const std::size_t size = layout_.size;
   if (size + kWordSize > std::min(line.size(), last_.size())) return false;
-  if (same_bytes(line.data(), last_.data(), size)) return true;
+  if (starts_with(line, {last_.data(), size})) return true;
   stale_ = true;
   for (std::size_t at = 0; at < size; at += kWordSize) {
     const Word word = word_at(&line[at]);
