@@ -110,6 +110,8 @@ Position Timeline::place(const Pause& pause) {
 }
 
 Position Timeline::admit(Position position, Position previous_end, Nanos lead) {
+  if (is_dated_ && !run_is_new_ && selected_.covers(position)) return position;
+  selected_ = {};
   const bool first_stamp = !is_dated_ && axis_.basis() != TimeBasis::none;
   if (first_stamp) {
     is_dated_ = true;
@@ -153,13 +155,21 @@ std::size_t Timeline::index_of(Position position) const {
   return std::min(static_cast<std::size_t>(std::max<Nanos>(position - origin_, 0) / width_), slots_.size() - 1);
 }
 
+bool Timeline::select(Position position) {
+  if (selected_.covers(position)) return true;
+  if (!holds(position)) return false;
+  const std::size_t slot = index_of(position);
+  selected_ = {slot_begin(slot), slot_begin(slot + 1), slot, slot * kQuarters / slots_.size()};
+  return true;
+}
+
 void Timeline::note(Sign sign, Position position, Nanos duration) {
-  if (!holds(position)) return;
-  quarter_at(position).signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
+  if (!select(position)) return;
+  quarters_[selected_.quarter].signs[static_cast<std::size_t>(sign)].merge({1, duration, duration, position, position});
 }
 
 void Timeline::note(Gauge gauge, Position position, Bytes size) {
-  if (holds(position)) extend(quarter_at(position).ranges[gauge], SizeRange{size, size, size});
+  if (select(position)) extend(quarters_[selected_.quarter].ranges[gauge], SizeRange{size, size, size});
 }
 
 bool Timeline::is_mostly_dated() const {

@@ -116,7 +116,7 @@ class Timeline {
   Position place(const Stamp& at);
   Position place(const Pause& pause);
   // Returns null if a recent timeline has already dropped `position`.
-  TimeSlot* slot_at(Position position) { return holds(position) ? &slots_[index_of(position)] : nullptr; }
+  TimeSlot* slot_at(Position position) { return select(position) ? &slots_[selected_.slot] : nullptr; }
   void note(Sign sign, Position position, Nanos duration = 0);
   void note(Gauge gauge, Position position, Bytes size);
 
@@ -146,11 +146,21 @@ class Timeline {
     void merge(const Quarter& other);
   };
 
+  // The slot of the last event, in which most of the next ones fall too. To find a slot takes two slow divisions.
+  struct SelectedSlot {
+    Position begin = 0;
+    Position end = 0;
+    std::size_t slot = 0;
+    std::size_t quarter = 0;
+
+    bool covers(Position position) const { return position >= begin && position < end; }
+  };
+
   Nanos reach() const { return width_ * std::ssize(slots_); }
   bool holds(Position position) const { return !empty() && (position >= origin_ || !has_slid_); }
   // A position outside the timeline gets the nearest slot.
   std::size_t index_of(Position position) const;
-  Quarter& quarter_at(Position position) { return quarters_[index_of(position) * kQuarters / slots_.size()]; }
+  bool select(Position position);
   // `lead` is how long the event lasted before its stamp.
   Position admit(Position position, Position previous_end, Nanos lead);
   void make_room(Position position);
@@ -166,6 +176,7 @@ class Timeline {
   bool has_slid_ = false;
   std::vector<TimeSlot> slots_;  // The first event allocates them.
   std::vector<Quarter> quarters_;
+  SelectedSlot selected_;
 };
 
 constexpr double ratio(std::int64_t part, std::int64_t whole) {
