@@ -1,4 +1,4 @@
-gctail_library(analysis axis.cc blind_spots.cc diagnosis.cc distribution.cc figures.cc findings.cc history.cc
+gctail_library(analysis axis.cc blind_spots.cc diagnosis.cc distribution.cc figures.cc findings.cc timeline_writer.cc
                summarizer.cc timeline.cc worst_pauses.cc)
 target_link_libraries(gctail_analysis PUBLIC gctail_metrics)
 

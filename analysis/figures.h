@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/distribution.h"
-#include "analysis/history.h"
+#include "analysis/timeline_writer.h"
 #include "analysis/worst_pauses.h"
 
 namespace gctail {

@@ -12,7 +12,7 @@ namespace {
 
 using MaybeFinding = std::optional<Finding>;
 
-// Rules that count single events. History has marked each such event with a Sign.
+// Rules that count single events. TimelineWriter has marked each such event with a Sign.
 
 bool occurred(const ObservedJvm& jvm, Sign sign) { return jvm.timeline.occurrences(sign).count > 0; }
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/history.h"
+#include "analysis/timeline_writer.h"
 
 namespace gctail {
 

@@ -1,7 +1,8 @@
-// Passes each event to a Fold, for the totals, and to a History. Both calls are direct, so they add no virtual call.
+// Passes each event to a Fold, for the totals, and to a TimelineWriter. Both calls are direct, so they add no virtual
+// call.
 #pragma once
 
-#include "analysis/history.h"
+#include "analysis/timeline_writer.h"
 #include "metrics/fold.h"
 
 namespace gctail {
@@ -9,20 +10,20 @@ namespace gctail {
 class RecordingFold final : public SinkFor<RecordingFold> {
  public:
   // `history` may be null.
-  RecordingFold(Totals& totals, HeapFlow& flow, const Reading& reading, History* history)
-      : fold_(totals, flow, reading), jvm_(totals.run.identity), history_(history) {}
+  RecordingFold(Totals& totals, HeapFlow& flow, const Reading& reading, TimelineWriter* timeline_writer)
+      : fold_(totals, flow, reading), jvm_(totals.run.identity), timeline_writer_(timeline_writer) {}
 
   void handle(const Pause& pause) {
-    if (history_ != nullptr) history_->add(pause, jvm_);
+    if (timeline_writer_ != nullptr) timeline_writer_->add(pause, jvm_);
     fold_.handle(pause);
   }
   void handle(const Memory& memory) {
     const HeapFlow::Step step = fold_.take(memory);
-    if (history_ != nullptr) history_->add(memory, step, jvm_);
+    if (timeline_writer_ != nullptr) timeline_writer_->add(memory, step, jvm_);
   }
   void handle(const auto& event) {
-    if constexpr (requires { history_->add(event); }) {
-      if (history_ != nullptr) history_->add(event);
+    if constexpr (requires { timeline_writer_->add(event); }) {
+      if (timeline_writer_ != nullptr) timeline_writer_->add(event);
     }
     fold_.handle(event);
   }
@@ -32,7 +33,7 @@ class RecordingFold final : public SinkFor<RecordingFold> {
  private:
   Fold fold_;
   const Identity& jvm_;
-  History* history_;
+  TimelineWriter* timeline_writer_;
 };
 
 }  // namespace gctail

@@ -35,7 +35,7 @@ void Summarizer::handle(const JvmStart& start) {
 
 AnalysedLog Summarizer::finish() {
   keep_identity();
-  AnalysedLog log{diagnose(jvm_), history_.timeline()};
+  AnalysedLog log{diagnose(jvm_), timeline_writer_.timeline()};
   log.diagnosis.whole_log = whole_log_figures();
   return log;
 }

@@ -30,14 +30,14 @@ class Summarizer final : public SinkFor<Summarizer> {
   WholeLogFigures whole_log_figures() const;
 
   Totals totals_;
-  History history_{Timeline::Extent::whole};
+  TimelineWriter timeline_writer_{Timeline::Extent::whole};
   Identity identity_;  // of the last run that collected
-  ObservedJvm jvm_{identity_, totals_, history_.timeline()};
+  ObservedJvm jvm_{identity_, totals_, timeline_writer_.timeline()};
   WholeLogFigures figures_;
   WorstPauses worst_;
   HeapFlow flow_;
   Reading whole_input_;
-  RecordingFold fold_{totals_, flow_, whole_input_, &history_};
+  RecordingFold fold_{totals_, flow_, whole_input_, &timeline_writer_};
 };
 
 }  // namespace gctail

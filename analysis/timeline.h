@@ -55,7 +55,7 @@ struct RunSlots {
   std::vector<SizeSample> samples(Bytes TimeSlot::* size) const;
 };
 
-// What History can say about a single event.
+// What TimelineWriter can say about a single event.
 enum class Sign : std::uint8_t {
   pause,
   undated_pause,

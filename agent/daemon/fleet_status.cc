@@ -16,7 +16,8 @@ void add_log(status::JvmStatus& jvm, const FollowedLog& log) {
 }
 
 status::JvmStatus status_of(const Jvm& jvm, Nanos now) {
-  status::JvmStatus status{.view = jvm.view(now), .timeline = &jvm.history().timeline(), .polled = jvm.is_polled()};
+  status::JvmStatus status{
+      .view = jvm.view(now), .timeline = &jvm.timeline_writer().timeline(), .polled = jvm.is_polled()};
   if (jvm.totals().run.identity.format == Format::unknown) status.state = LogState::no_gc_lines;
   if (jvm.is_catching_up()) status.state = LogState::catching_up;
   if (jvm.logs().empty()) {

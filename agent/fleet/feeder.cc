@@ -32,7 +32,7 @@ void Feeder::on_dropped_line(std::string_view head) {
 void Feeder::on_seam(bool bytes_lost) {
   stream_->parser.cross(bytes_lost ? Seam::gap : Seam::rotation, *sink_);
   // The part of history that was skipped must not pass for a time without pauses.
-  if (bytes_lost && stream_->in_history) destination_.history.forget();
+  if (bytes_lost && stream_->in_history) destination_.timeline_writer.forget();
 }
 
 void Feeder::on_stream_end(std::size_t number) {
@@ -57,7 +57,7 @@ void Feeder::select(StreamRecord& stream) {
   reading_.freshness = stream.in_history ? Freshness::history : freshness_;
   // Any stream but the first comes from another JVM, whose uptimes do not fit this timeline.
   fold_.emplace(destination_.totals.edit(), stream.heap_flow, reading_,
-                stream.number == 0 ? &destination_.history : nullptr);
+                stream.number == 0 ? &destination_.timeline_writer : nullptr);
   sink_ = &filter_.emplace(destination_.role, destination_.evidence, *fold_).sink();
 }
 

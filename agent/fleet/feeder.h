@@ -13,7 +13,7 @@ namespace gctail {
 // Says where a log's events go, and which of them.
 struct Destination {
   Checkpointed<Totals>& totals;
-  History& history;
+  TimelineWriter& timeline_writer;
   PauseEvidence& evidence;
   LogRole role = LogRole::only_log;
   Nanos now = 0;

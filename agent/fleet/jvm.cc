@@ -43,7 +43,7 @@ bool Jvm::configure(const config::Source& source, JvmOrigin origin, SourceScope 
   named_ = scope == SourceScope::one_log || (scope != SourceScope::open_glob && origin.slot == 1);
   origin_.edit() = std::move(origin);
   configured_heap_max_ = source.heap_max;
-  history_.assume_heap_max(source.heap_max);
+  timeline_writer_.assume_heap_max(source.heap_max);
   wake();
   return apply_buckets(registry_.config(), totals_.edit());
 }
@@ -59,7 +59,7 @@ std::unique_ptr<FollowedLog> Jvm::open(LogRecord record, Opening opening) {
 void Jvm::append_log(LogRecord record, Opening opening, const std::optional<Identity>& identity) {
   if (logs_.empty()) {
     totals_.edit().end_run(opening.start == tail::Start::from_start);
-    history_.forget();
+    timeline_writer_.forget();
     if (identity) totals_.edit().run.identity = *identity;
   }
   logs_.push_back(open(std::move(record), opening));
@@ -110,7 +110,7 @@ bool Jvm::read(Nanos now) {
     logs_.front()->flush(gc_destination(now));
     retire_first_log();
     totals_.edit().end_run(true);
-    history_.forget();
+    timeline_writer_.forget();
     return true;
   }
   if (!safepoint_log_) return false;
@@ -124,14 +124,14 @@ bool Jvm::read(Nanos now) {
 }
 
 Destination Jvm::gc_destination(Nanos now) {
-  return {totals_, history_, recent_evidence_, safepoint_log_ ? LogRole::gc_log : LogRole::only_log, now};
+  return {totals_, timeline_writer_, recent_evidence_, safepoint_log_ ? LogRole::gc_log : LogRole::only_log, now};
 }
 
 Destination Jvm::safepoint_destination(Nanos now) {
   // The unread safepoints may go back to earlier runs, so what those runs showed counts too.
   const PauseEvidence evidence{.has_pause_lines = totals_->run.logs_pauses || recent_evidence_.has_pause_lines,
                                .has_cycled = totals_->run.has_cycled || recent_evidence_.has_cycled};
-  return {totals_, history_, recent_evidence_, evidence.role_of_safepoint_log(), now};
+  return {totals_, timeline_writer_, recent_evidence_, evidence.role_of_safepoint_log(), now};
 }
 
 void Jvm::check(Nanos now, bool thorough) {

@@ -43,7 +43,7 @@ class Jvm {
   const std::string& name() const { return labels_->at("jvm"); }
   const Labels& base_labels() const { return base_labels_; }
   const Totals& totals() const { return *totals_; }
-  const History& history() const { return history_; }
+  const TimelineWriter& timeline_writer() const { return timeline_writer_; }
   const std::deque<std::unique_ptr<FollowedLog>>& logs() const { return logs_; }
   const FollowedLog* safepoint_log() const { return safepoint_log_.get(); }
 
@@ -73,7 +73,7 @@ class Jvm {
   Optional<Bytes> configured_heap_max_;
 
   Checkpointed<Totals> totals_;
-  History history_{Timeline::Extent::recent};  // Only the status page shows this, so it is not saved.
+  TimelineWriter timeline_writer_{Timeline::Extent::recent};  // Only the status page shows this, so it is not saved.
   std::deque<std::unique_ptr<FollowedLog>> logs_;
   std::unique_ptr<FollowedLog> safepoint_log_;
   PauseEvidence recent_evidence_;  // The GC log has shown this since the safepoint log was last read to its end.

@@ -2,22 +2,23 @@
 
 #include <gtest/gtest.h>
 
-#include "analysis/history.h"
+#include "analysis/timeline_writer.h"
 
 namespace gctail {
 namespace {
 
 constexpr Nanos kEpoch = 1'800'000'000 * kSecond;
 
-void add_pause(History& history, Stamp at, Nanos duration = kMillisecond) {
-  history.add(Pause{.at = at, .duration = duration}, {});
+void add_pause(TimelineWriter& timeline_writer, Stamp at, Nanos duration = kMillisecond) {
+  timeline_writer.add(Pause{.at = at, .duration = duration}, {});
 }
 
 TEST(Timeline, MergingKeepsSumsAndPeaks) {
-  History history(Timeline::Extent::whole);
-  history.add(JvmStart{});
-  for (Nanos i = 1; i <= 50'000; ++i) add_pause(history, {.uptime = i * 10 * kSecond}, i == 777 ? kSecond : 1000);
-  const Timeline& timeline = history.timeline();
+  TimelineWriter timeline_writer(Timeline::Extent::whole);
+  timeline_writer.add(JvmStart{});
+  for (Nanos i = 1; i <= 50'000; ++i)
+    add_pause(timeline_writer, {.uptime = i * 10 * kSecond}, i == 777 ? kSecond : 1000);
+  const Timeline& timeline = timeline_writer.timeline();
   EXPECT_GE(timeline.slots().size(), 240);
   EXPECT_LE(timeline.slots().size(), 480);
   EXPECT_EQ(timeline.running_time(), 500'000 * kSecond);
@@ -28,23 +29,23 @@ TEST(Timeline, MergingKeepsSumsAndPeaks) {
 }
 
 TEST(Timeline, TheRangeOfTheHeapIsExactWithinASlot) {
-  History history(Timeline::Extent::whole);
+  TimelineWriter timeline_writer(Timeline::Extent::whole);
   for (const Bytes after : {20, 90, 0, 40}) {
     Memory memory{.at = {.uptime = kSecond}, .scope = Scope::young};
     memory.areas[Area::heap].after = after;
-    history.add(memory, {}, {});
+    timeline_writer.add(memory, {}, {});
   }
-  const SizeRange level = history.timeline().range(Gauge::after_gc).value();
+  const SizeRange level = timeline_writer.timeline().range(Gauge::after_gc).value();
   EXPECT_EQ(std::tuple(level.least, level.most, level.last), std::tuple(0, 90, 40));
-  EXPECT_FALSE(history.timeline().range(Gauge::live));
+  EXPECT_FALSE(timeline_writer.timeline().range(Gauge::live));
 }
 
 TEST(Timeline, ARecentOneForgetsAfterAboutAnHour) {
-  History history(Timeline::Extent::recent);
-  const Timeline& timeline = history.timeline();
-  add_pause(history, {.uptime = 10 * kSecond}, 3 * kSecond);
+  TimelineWriter timeline_writer(Timeline::Extent::recent);
+  const Timeline& timeline = timeline_writer.timeline();
+  add_pause(timeline_writer, {.uptime = 10 * kSecond}, 3 * kSecond);
   for (Nanos now = 20 * kSecond; now < 5 * kHour; now += 10 * kSecond) {
-    add_pause(history, {.uptime = now});
+    add_pause(timeline_writer, {.uptime = now});
     const Occurrences pauses = timeline.occurrences(Sign::pause);
     ASSERT_EQ(merged(timeline.slots()).pause_time, pauses.time);
     ASSERT_EQ(timeline.occurrences(Sign::long_pause).count, now < 64 * kMinute + 7 * kSecond ? 1 : 0);
@@ -56,18 +57,18 @@ TEST(Timeline, ARecentOneForgetsAfterAboutAnHour) {
 TEST(Timeline, ARecentOneFitsItsBudget) {
   constexpr std::size_t kQuarter =
       static_cast<std::size_t>(Sign::count) * sizeof(Occurrences) + 2 * sizeof(std::optional<SizeRange>);
-  EXPECT_LE(sizeof(History) + 80 * sizeof(TimeSlot) + 4 * kQuarter, 16'000);
+  EXPECT_LE(sizeof(TimelineWriter) + 80 * sizeof(TimeSlot) + 4 * kQuarter, 16'000);
 }
 
 TEST(Timeline, ARecentOneStartsAgainWithTheJvmOrAfterAWildStamp) {
-  History history(Timeline::Extent::recent);
-  add_pause(history, {.time = kEpoch});
-  add_pause(history, {.time = kEpoch + 9000 * kHour});
-  add_pause(history, {.time = kEpoch + kSecond});
-  add_pause(history, {.time = kEpoch + 2 * kSecond});
-  EXPECT_EQ(history.timeline().occurrences(Sign::pause).count, 2);
-  history.add(JvmStart{});
-  EXPECT_TRUE(history.timeline().empty());
+  TimelineWriter timeline_writer(Timeline::Extent::recent);
+  add_pause(timeline_writer, {.time = kEpoch});
+  add_pause(timeline_writer, {.time = kEpoch + 9000 * kHour});
+  add_pause(timeline_writer, {.time = kEpoch + kSecond});
+  add_pause(timeline_writer, {.time = kEpoch + 2 * kSecond});
+  EXPECT_EQ(timeline_writer.timeline().occurrences(Sign::pause).count, 2);
+  timeline_writer.add(JvmStart{});
+  EXPECT_TRUE(timeline_writer.timeline().empty());
 }
 
 struct ClockCase {
@@ -93,34 +94,34 @@ TEST(Timeline, RunningTimeComesFromWhicheverStampsThereAre) {
       {"the stamps stop", {{up(0), up(9)}, {{}, {}, {}}}, TimeBasis::uptime, std::nullopt},
   };
   for (const ClockCase& row : cases) {
-    History history(Timeline::Extent::whole);
+    TimelineWriter timeline_writer(Timeline::Extent::whole);
     for (const std::vector<Stamp>& run : row.runs) {
-      history.add(JvmStart{run.front()});
-      for (const Stamp& at : std::span(run).subspan(1)) add_pause(history, at);
+      timeline_writer.add(JvmStart{run.front()});
+      for (const Stamp& at : std::span(run).subspan(1)) add_pause(timeline_writer, at);
     }
-    EXPECT_EQ(history.timeline().axis().basis(), row.clock) << row.name;
-    EXPECT_EQ(history.timeline().running_time(), row.running_time) << row.name;
+    EXPECT_EQ(timeline_writer.timeline().axis().basis(), row.clock) << row.name;
+    EXPECT_EQ(timeline_writer.timeline().running_time(), row.running_time) << row.name;
   }
 }
 
 TEST(Timeline, ALogJoinedLateCoversOnlyWhatItShows) {
-  History history(Timeline::Extent::whole);
-  history.add(Cpu{});
-  add_pause(history, {.uptime = 5000 * kSecond}, kSecond);
-  add_pause(history, {.uptime = 5009 * kSecond});
-  EXPECT_EQ(history.timeline().running_time(), 10 * kSecond);
+  TimelineWriter timeline_writer(Timeline::Extent::whole);
+  timeline_writer.add(Cpu{});
+  add_pause(timeline_writer, {.uptime = 5000 * kSecond}, kSecond);
+  add_pause(timeline_writer, {.uptime = 5009 * kSecond});
+  EXPECT_EQ(timeline_writer.timeline().running_time(), 10 * kSecond);
 }
 
 TEST(Timeline, ExtremeStampsOverflowNothing) {
   for (const auto extent : {Timeline::Extent::whole, Timeline::Extent::recent}) {
-    History history(extent);
+    TimelineWriter timeline_writer(extent);
     for (int run = 0; run < 40; ++run) {
-      if (run % 2 == 0) history.add(JvmStart{});
+      if (run % 2 == 0) timeline_writer.add(JvmStart{});
       for (const Stamp& at : {Stamp{.uptime = kMaxQuantity}, Stamp{.time = 15 * kMaxQuantity}, Stamp{.time = 0}}) {
-        history.add(Pause{.at = at, .duration = kMaxQuantity, .stamped_at_start = run % 3 == 0}, {});
+        timeline_writer.add(Pause{.at = at, .duration = kMaxQuantity, .stamped_at_start = run % 3 == 0}, {});
       }
     }
-    EXPECT_EQ(history.timeline().occurrences(Sign::pause).longest, kMaxQuantity);
+    EXPECT_EQ(timeline_writer.timeline().occurrences(Sign::pause).longest, kMaxQuantity);
   }
 }
 

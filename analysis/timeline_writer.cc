@@ -1,4 +1,4 @@
-#include "analysis/history.h"
+#include "analysis/timeline_writer.h"
 
 #include <algorithm>
 #include <optional>
@@ -55,17 +55,17 @@ Nanos long_pause_limit(Collector collector) {
                   threshold::pause_critical);
 }
 
-void History::forget() {
+void TimelineWriter::forget() {
   timeline_ = Timeline(Timeline::Extent::recent);
   run_ = {};
 }
 
-void History::add(const JvmStart& start) {
+void TimelineWriter::add(const JvmStart& start) {
   timeline_.start_run(start.at);
   run_ = {};
 }
 
-void History::add(const Pause& pause, const Identity& jvm) {
+void TimelineWriter::add(const Pause& pause, const Identity& jvm) {
   const Position at = timeline_.place(pause);
   const auto note_if = [&](bool holds, Sign sign) {
     if (holds) timeline_.note(sign, at, pause.duration);
@@ -94,7 +94,7 @@ void History::add(const Pause& pause, const Identity& jvm) {
   run_.last_pause = at;
 }
 
-void History::add_pressure_full_gc(const Pause& pause, Position at, const Identity& jvm) {
+void TimelineWriter::add_pressure_full_gc(const Pause& pause, Position at, const Identity& jvm) {
   timeline_.note(Sign::pressure_full_gc, at, pause.duration);
   const bool avoids_full_gcs =
       jvm.collector == Collector::g1 || jvm.collector == Collector::cms || is_concurrent(jvm.collector);
@@ -120,7 +120,7 @@ void History::add_pressure_full_gc(const Pause& pause, Position at, const Identi
   }
 }
 
-void History::add_explicit_full_gc(Position at, Nanos duration) {
+void TimelineWriter::add_explicit_full_gc(Position at, Nanos duration) {
   timeline_.note(Sign::explicit_full_gc, at, duration);
   remember(run_.explicit_full_gcs, at);
   const bool frequent = within(run_.explicit_full_gcs, kTooManyAvoidable, threshold::avoidable_window);
@@ -130,7 +130,7 @@ void History::add_explicit_full_gc(Position at, Nanos duration) {
   if (frequent || repeated) timeline_.note(frequent ? Sign::frequent_explicit : Sign::repeated_explicit, at, duration);
 }
 
-void History::add_metaspace_gc(const Stamp& stamp, Position at, Nanos duration) {
+void TimelineWriter::add_metaspace_gc(const Stamp& stamp, Position at, Nanos duration) {
   const Axis& axis = timeline_.axis();
   const bool early = stamp.uptime
                          ? *stamp.uptime < threshold::start_up
@@ -142,7 +142,7 @@ void History::add_metaspace_gc(const Stamp& stamp, Position at, Nanos duration) 
   timeline_.note(Sign::frequent_metaspace, at, duration);
 }
 
-void History::add(const Memory& memory, const HeapFlow::Step& step, const Identity& jvm) {
+void TimelineWriter::add(const Memory& memory, const HeapFlow::Step& step, const Identity& jvm) {
   const Position at = timeline_.place(memory.at);
   TimeSlot* slot = timeline_.slot_at(at);
   if (slot == nullptr) return;
@@ -163,20 +163,20 @@ void History::add(const Memory& memory, const HeapFlow::Step& step, const Identi
   increase(slot->promoted, step.promoted.value_or(0));
 }
 
-void History::add(const Concurrent& work) {
+void TimelineWriter::add(const Concurrent& work) {
   if (!work.ends_cycle) return;
   const Position at = timeline_.place(work.at);
   if (is_for_metaspace(work.cause)) add_metaspace_gc(work.at, at, 0);
 }
 
-void History::add(const Cpu& cpu) {
+void TimelineWriter::add(const Cpu& cpu) {
   TimeSlot* slot = timeline_.slot_at(timeline_.place(cpu.at));
   if (slot == nullptr) return;
   increase(slot->cpu_time, cpu.user + cpu.sys);
   increase(slot->real_time, cpu.real);
 }
 
-void History::add(const Stall& stall) {
+void TimelineWriter::add(const Stall& stall) {
   if (stall.type != StallType::allocation) return;
   const Position at = timeline_.place(stall.at);
   timeline_.note(Sign::stall, at, stall.duration);
@@ -186,7 +186,7 @@ void History::add(const Stall& stall) {
   }
 }
 
-void History::add(const Safepoint& safepoint) {
+void TimelineWriter::add(const Safepoint& safepoint) {
   const Position at = timeline_.place(safepoint.at);
   const Nanos reach = safepoint.reach.value_or(0);
   if (reach > threshold::safepoint_reach) timeline_.note(Sign::slow_reach, at, reach);
@@ -195,7 +195,7 @@ void History::add(const Safepoint& safepoint) {
   }
 }
 
-void History::add(const Failure& failure) {
+void TimelineWriter::add(const Failure& failure) {
   if (const auto sign = sign_of(failure.type)) timeline_.note(*sign, timeline_.place(failure.at));
 }
 

@@ -30,9 +30,9 @@ struct ObservedJvm {
   bool has_estimated_pauses = false;
 };
 
-class History {
+class TimelineWriter {
  public:
-  explicit History(Timeline::Extent extent) : timeline_(extent) {}
+  explicit TimelineWriter(Timeline::Extent extent) : timeline_(extent) {}
 
   // Sets the maximum heap to use if the log states none.
   void assume_heap_max(Optional<Bytes> heap_max) { assumed_heap_max_ = heap_max; }
