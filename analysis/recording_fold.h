@@ -9,7 +9,7 @@ namespace gctail {
 
 class RecordingFold final : public SinkFor<RecordingFold> {
  public:
-  // `history` may be null.
+  // `timeline_writer` may be null.
   RecordingFold(Totals& totals, HeapFlow& flow, const Reading& reading, TimelineWriter* timeline_writer)
       : fold_(totals, flow, reading), jvm_(totals.run.identity), timeline_writer_(timeline_writer) {}
 

@@ -36,7 +36,7 @@ class TimelineWriter {
 
   // Sets the maximum heap to use if the log states none.
   void assume_heap_max(Optional<Bytes> heap_max) { assumed_heap_max_ = heap_max; }
-  // Empties a recent history. Call it if the next event does not continue the last one.
+  // Empties a recent timeline. Call it if the next event does not continue the last one.
   void forget();
 
   void add(const JvmStart& start);
