@@ -58,8 +58,11 @@ std::set<std::int64_t> JvmScanner::processes_to_count(Nanos now) {
   if (now >= next_full_scan_ || earlier_id == 0 || last_id_ < earlier_id || last_id_ - earlier_id > kMostNewIds) {
     next_full_scan_ = now + kFullScanInterval;
     list_directory("/proc", [&](std::string_view name) { pids.insert(Cursor(name).integer().value_or(0)); });
+    std::erase_if(known_, [&](const auto& entry) { return !pids.contains(entry.first); });
   } else {
-    for (const auto& [pid, known] : known_) pids.insert(pid);
+    for (const auto& [pid, known] : known_) {
+      if (known.jvm || known.awaits_look) pids.insert(pid);
+    }
     // The last scan may have come just before the owner of the earlier id showed in /proc.
     for (std::int64_t id = earlier_id; id <= last_id_; ++id) {
       pids.insert(number_in("/proc/" + std::to_string(id) + "/status", "Tgid:\t"));
@@ -69,26 +72,33 @@ std::set<std::int64_t> JvmScanner::processes_to_count(Nanos now) {
   return pids;
 }
 
-std::vector<ScannedJvm> JvmScanner::scan(Nanos now, const std::function<bool(std::int64_t pid)>& may_look_at) {
+std::vector<ScannedJvm> JvmScanner::scan(Nanos now, const MayLookAt& may_look_at) {
   const Descriptor proc(open("/proc", O_PATH | O_DIRECTORY | O_CLOEXEC));
-  const std::set<std::int64_t> pids = processes_to_count(now);
-  std::unordered_map<std::int64_t, Known> earlier = std::exchange(known_, {});
   std::vector<ScannedJvm> jvms;
-  for (const std::int64_t pid : pids) {
-    struct stat tasks{};
-    if (fstatat(proc.number(), (std::to_string(pid) + "/task").c_str(), &tasks, 0) != 0) continue;
-    const auto threads = static_cast<std::int64_t>(tasks.st_nlink) - 2;  // Each is a folder, beside "." and "..".
-    if (threads < kLeastThreads) continue;
-
-    Known& known = known_[pid] = std::move(earlier[pid]);
-    if (known.inode != tasks.st_ino) known = {.inode = tasks.st_ino};
-    if (!known.jvm && known.threads != threads && now >= known.next_look && may_look_at(pid)) {
-      known.threads = threads;
-      look_at(pid, known, now);
-    }
-    if (known.jvm) jvms.push_back(*known.jvm);
+  for (const std::int64_t pid : processes_to_count(now)) {
+    if (auto jvm = count(proc, pid, now, may_look_at)) jvms.push_back(std::move(*jvm));
   }
   return jvms;
+}
+
+// Counts the process's threads, and reads its map if that is due. Returns the JVM, if it is one.
+std::optional<ScannedJvm> JvmScanner::count(const Descriptor& proc, std::int64_t pid, Nanos now,
+                                            const MayLookAt& may_look_at) {
+  struct stat tasks{};
+  const bool exists = fstatat(proc.number(), (std::to_string(pid) + "/task").c_str(), &tasks, 0) == 0;
+  const auto threads = static_cast<std::int64_t>(tasks.st_nlink) - 2;  // Each is a folder, beside "." and "..".
+  if (!exists || threads < kLeastThreads) {
+    known_.erase(pid);
+    return std::nullopt;
+  }
+  Known& known = known_[pid];
+  if (known.inode != tasks.st_ino) known = {.inode = tasks.st_ino};
+  if (!known.jvm && known.threads != threads && now >= known.next_look && may_look_at(pid)) {
+    known.threads = threads;
+    look_at(pid, known, now);
+  }
+  known.awaits_look = known.threads != threads;
+  return known.jvm;
 }
 
 void JvmScanner::look_at(std::int64_t pid, Known& known, Nanos now) {

@@ -6,7 +6,8 @@
 // changed.
 //
 // Even that is too much for thousands of idle processes. The kernel numbers new threads and processes in one rising
-// sequence, so most scans count only the processes that own a new number, and those that had enough threads before.
+// sequence, so most scans count only the JVMs, and the processes that own a new number or whose map is still to be
+// read.
 #pragma once
 
 #include <cstdint>
@@ -42,8 +43,10 @@ struct ScannedJvm {
 
 class JvmScanner {
  public:
+  using MayLookAt = std::function<bool(std::int64_t pid)>;
+
   // Returns every JVM that runs now. The map of a process may block, so it is read only if `may_look_at` agrees.
-  std::vector<ScannedJvm> scan(Nanos now, const std::function<bool(std::int64_t pid)>& may_look_at);
+  std::vector<ScannedJvm> scan(Nanos now, const MayLookAt& may_look_at);
 
  private:
   struct Known {
@@ -51,10 +54,12 @@ class JvmScanner {
     std::int64_t threads = 0;
     Nanos next_look = 0;
     Nanos backoff = 0;
+    bool awaits_look = false;  // Its threads have changed since its map was read.
     std::optional<ScannedJvm> jvm;
   };
 
   std::set<std::int64_t> processes_to_count(Nanos now);
+  std::optional<ScannedJvm> count(const Descriptor& proc, std::int64_t pid, Nanos now, const MayLookAt& may_look_at);
   static void look_at(std::int64_t pid, Known& known, Nanos now);
 
   std::unordered_map<std::int64_t, Known> known_;  // This has only the processes with enough threads.

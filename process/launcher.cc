@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "base/cursor.h"
+#include "base/files.h"
 
 namespace gctail::process {
 namespace {
@@ -31,7 +32,7 @@ constexpr std::string_view kLongOptionsWithoutValue[] = {"--enable-preview", "--
 Optional<Bytes> heap_size(std::string_view text) {
   Cursor cursor(text);
   const auto number = cursor.integer();
-  const std::size_t power = std::string_view("kmgt").find(static_cast<char>(std::tolower(cursor.peek() & 0x7F))) + 1;
+  const std::size_t power = std::string_view("kmgt").find(to_lower(cursor.peek())) + 1;
   if (!number || *number == 0 || *number > kMaxQuantity >> (10 * power)) return std::nullopt;
   return *number << (10 * power);
 }
@@ -66,7 +67,7 @@ Launch parse_launch(std::string_view command_line) {
 }
 
 std::string name_of_main(std::string_view main_class) {
-  std::string_view name = main_class.substr(main_class.rfind('/') + 1);
+  std::string_view name = file_name_of(main_class);
   if (name.ends_with(".jar") || name.ends_with(".war") || name.ends_with(".java")) {
     name = name.substr(0, name.rfind('.'));
     const auto version = std::ranges::adjacent_find(name, [](char a, char b) { return a == '-' && is_digit(b); });

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
+#include <vector>
 
 #include "base/cursor.h"
 #include "model/version.h"
@@ -46,20 +46,20 @@ class Counters {
       const std::size_t length = number_at<std::uint32_t>(rest, 0);
       if (length < kEntryBytes || length > rest.size()) break;
       const std::string_view entry = rest.substr(0, length);
-      values_[Cursor(from_offset(entry, 4)).up_to('\0')] = from_offset(entry, 16);
+      entries_.push_back({Cursor(from_offset(entry, 4)).up_to('\0'), from_offset(entry, 16)});
       rest.remove_prefix(length);
     }
   }
 
   std::string_view text(std::string_view name) const {
-    const auto found = values_.find(name);
-    return found == values_.end() ? "" : Cursor(found->second).up_to('\0');
+    const auto found = std::ranges::find(entries_, name, &Entry::name);
+    return found == entries_.end() ? "" : Cursor(found->value).up_to('\0');
   }
 
   Optional<std::int64_t> number(std::string_view name) const {
-    const auto found = values_.find(name);
-    if (found == values_.end()) return std::nullopt;
-    const auto value = number_at<std::int64_t>(found->second, 0);
+    const auto found = std::ranges::find(entries_, name, &Entry::name);
+    if (found == entries_.end()) return std::nullopt;
+    const auto value = number_at<std::int64_t>(found->value, 0);
     return value >= 0 && value <= kMaxQuantity ? Optional<std::int64_t>(value) : std::nullopt;
   }
 
@@ -72,7 +72,12 @@ class Counters {
   }
 
  private:
-  std::map<std::string_view, std::string_view> values_;
+  struct Entry {
+    std::string_view name;
+    std::string_view value;
+  };
+
+  std::vector<Entry> entries_;
 };
 
 struct CollectorSign {

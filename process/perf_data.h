@@ -23,6 +23,8 @@ struct PerfData {
   struct Collections {
     std::int64_t count = 0;
     Nanos time = 0;
+
+    bool operator==(const Collections&) const = default;
   };
 
   std::string version;

@@ -12,7 +12,8 @@ namespace {
 // A broker may have 100,000 files open. With a rest of this many times its CPU time, searching costs next to nothing.
 constexpr Nanos kRestPerSearch = 1000;
 constexpr Nanos kLongestSearchRest = 30 * kSecond;
-constexpr Nanos kYouth = 20 * kSecond;  // A young JVM may not have written to all of its logs yet.
+constexpr Nanos kYouth = 20 * kSecond;       // A young JVM may not have written to all of its logs yet.
+constexpr Nanos kLongestLogDelay = kSecond;  // A collection's lines may follow its counters by this much.
 
 Nanos cpu_time_of_this_thread() {
   timespec time{};
@@ -47,9 +48,7 @@ void JvmLook::run() {
   had_counters_ = has_counters;
   is_suspended = stat && (stat->is_stopped() || process::is_frozen(freezer_));
   // The counters stay readable after the end, so the last collections are not missed.
-  if (search && !search->gc_log) {
-    if (auto counters = process::read_perf_data(perf_file_)) perf = std::move(counters);
-  }
+  if (search && !search->gc_log) read_counters();
   if (has_ended) return;
 
   // A JVM sets up its counters last. Until then they would be missing from its identity, and perhaps from its name.
@@ -60,7 +59,7 @@ void JvmLook::run() {
   }
   if (!identity) identity = process::identify(*process_, jvm_.files, perf);
   if (!jvm_.files || identity->is_jdk_tool) return;
-  search_if_due(age);
+  if (is_search_due(age)) search_for_logs(age);
   if (!search->gc_log) return;
 
   if (!strain_meter_) strain_meter_.emplace(*process_);
@@ -68,8 +67,22 @@ void JvmLook::run() {
   waits_for_disk = is_in_pause && strain_meter_->waits_for_disk(*process_);
 }
 
-void JvmLook::search_if_due(Nanos age) {
-  if (time < next_search_ || is_in_pause) return;
+void JvmLook::read_counters() {
+  auto counters = process::read_perf_data(perf_file_);
+  if (!counters) return;
+  if (!perf || perf->collections.items != counters->collections.items) last_collection_ = time;
+  perf = std::move(counters);
+}
+
+bool JvmLook::is_search_due(Nanos age) const {
+  if (time < next_search_ || is_in_pause) return false;
+  if (age < kYouth || search->gc_log || !perf) return true;
+  // A log is known by its collections, so a JVM that has had none since the last search has none to find.
+  return last_search_ < last_collection_ + kLongestLogDelay || time >= last_search_ + kLongestSearchRest;
+}
+
+void JvmLook::search_for_logs(Nanos age) {
+  last_search_ = time;
   const Nanos cpu_time = cpu_time_of_this_thread();
   search->run(*process_, identity->place);
   if (search->gc_log && identity->collector == Collector::unknown) identity->collector = search->logged_collector();

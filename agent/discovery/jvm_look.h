@@ -42,7 +42,9 @@ class JvmLook {
 
  private:
   void begin();
-  void search_if_due(Nanos age);
+  void read_counters();
+  bool is_search_due(Nanos age) const;
+  void search_for_logs(Nanos age);
 
   process::ScannedJvm jvm_;
   tail::FollowOptions options_;
@@ -52,6 +54,8 @@ class JvmLook {
   Descriptor freezer_;
   Descriptor perf_file_;
   bool had_counters_ = false;
+  Nanos last_collection_ = 0;  // The counters showed a new one at this time.
+  Nanos last_search_ = 0;
   Nanos next_search_ = 0;
 };
 

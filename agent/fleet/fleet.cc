@@ -14,7 +14,7 @@ namespace gctail {
 namespace {
 
 // If 1,000 JVMs that share a folder all listed it, they would read a million entries, so they take turns.
-constexpr std::size_t kThoroughChecksPerTick = 32;
+constexpr std::size_t kRescansPerTick = 32;
 // No scrape is answered while the sources are arranged. What slow disks leave undone by then is finished later.
 constexpr std::int64_t kTicksToArrange = DiskWorkers::kTicksUntilStuck + 12;
 
@@ -136,9 +136,12 @@ void Fleet::on_timer() {
   const Nanos now = steady_now();
   std::size_t index = 0;
   const std::size_t count = std::max<std::size_t>(size(), 1);
-  const std::size_t first = next_thorough_check_ % count;
-  for_each_jvm([&](Jvm& jvm) { jvm.check(now, (index++ + count - first) % count < kThoroughChecksPerTick); });
-  next_thorough_check_ = first + kThoroughChecksPerTick;
+  const std::size_t first = next_rescan_ % count;
+  for_each_jvm([&](Jvm& jvm) {
+    const bool has_turn = (index++ + count - first) % count < kRescansPerTick;
+    jvm.check(now, has_turn ? Rescan::if_due : Rescan::no);
+  });
+  next_rescan_ = first + kRescansPerTick;
   for (const auto& group : groups_) group->expire(now);
   if (processes_) processes_->check(now, false);
   scan_is_due_ = true;
@@ -150,7 +153,7 @@ void Fleet::watch_pauses() {
 }
 
 void Fleet::look_everywhere() {
-  for_each_jvm([now = steady_now()](Jvm& jvm) { jvm.check(now, true); });
+  for_each_jvm([now = steady_now()](Jvm& jvm) { jvm.check(now, Rescan::now); });
   if (processes_) processes_->check(steady_now(), true);
   skips_rest_ = true;
   scan_is_due_ = true;
@@ -201,7 +204,8 @@ std::vector<const Jvm*> Fleet::exported_jvms(Nanos now) {
     series += count_series(jvm.view(now), options);
     if (series <= config().limits.max_series) exported.push_back(&jvm);
   });
-  if (!std::exchange(reached_series_limit_, series > config().limits.max_series) && reached_series_limit_) {
+  const bool reached = series > config().limits.max_series;
+  if (!std::exchange(reached_series_limit_, reached) && reached) {
     log::warn("limits.max_series is reached; the JVMs found last are counted but not exported");
   }
   return exported;

@@ -93,7 +93,7 @@ class Fleet {
   std::size_t turns_until_collection_ = 0;
   bool scan_is_due_ = false;
   bool skips_rest_ = false;
-  std::size_t next_thorough_check_ = 0;
+  std::size_t next_rescan_ = 0;
   bool ready_ = false;
   bool reached_series_limit_ = false;
 };

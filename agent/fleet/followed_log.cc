@@ -13,6 +13,8 @@ constexpr Nanos kQuiet = 250 * kMillisecond;
 // Logs that inotify watches are also read on the timer, in case inotify has gone silent. At most this many are read in
 // one tick.
 constexpr std::size_t kWatchedReadsPerTick = 512;
+// While inotify reports for a log, a rescan is only a safeguard, and costs ten times as much as a read.
+constexpr int kChecksPerRescan = 10;
 // If a writer closed the log longer ago than this, its end has been noted already.
 constexpr Nanos kLongestStart = 10 * kSecond;
 
@@ -93,19 +95,22 @@ void FollowedLog::flush(const Destination& destination) {
   note_open_pause(destination);
 }
 
-void FollowedLog::check(const Destination& destination, bool thorough) {
+void FollowedLog::check(const Destination& destination, Rescan rescan) {
   if (!catching_up_ && unflushed_since_ && destination.now - *unflushed_since_ >= kQuiet) flush(destination);
   writer_.check(destination.now);
   const bool relies_on_timer =
       !is_watched() || !status().readable || unannounced_reads_ > 0 || writer_.has_unjudged_close();
+  checks_until_rescan_ = relies_on_timer ? 0 : std::max(checks_until_rescan_ - 1, 0);
+  const bool rescans = rescan == Rescan::now || (rescan == Rescan::if_due && checks_until_rescan_ == 0);
+  if (rescans) checks_until_rescan_ = kChecksPerRescan;
   const std::size_t period = registry_.jvm_count() / kWatchedReadsPerTick + 1;
-  if (++checks_ % period != 0 && !thorough && !relies_on_timer && !input_->is_stuck()) return;
+  if (++checks_ % period != 0 && !rescans && !relies_on_timer && !input_->is_stuck()) return;
   // A read that is under way may bring lines that inotify has announced, so it proves no silence.
   const bool is_reading = input_->is_read_requested() || input_->is_being_read();
   wake_();
   input_->request_read();
-  if (thorough) input_->rescan();
-  if (thorough && (!is_watched() || !status().readable)) input_->renew_watches();
+  if (rescans) input_->rescan();
+  if (rescans && (!is_watched() || !status().readable)) input_->renew_watches();
   announced_ = (announced_ && is_reading) || !status().readable || !is_watched() || family() == kStandardInput;
 }
 

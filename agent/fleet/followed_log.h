@@ -1,6 +1,7 @@
 // One open log: its input, its parsers, its inotify watches, and the pause that it shows to be in progress.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -20,6 +21,9 @@ struct Opening {
   std::shared_ptr<const HeldFolder> folder;  // This is set if the log was found through a process.
 };
 
+// Says whether a check also lists the log's folder, and compares the open files with what has been read from them.
+enum class Rescan : std::uint8_t { no, if_due, now };
+
 class FollowedLog final : private Watcher::Listener {
  public:
   // `source` is the path that has found the log. `wake` asks for a call of poll().
@@ -30,8 +34,8 @@ class FollowedLog final : private Watcher::Listener {
   ReadState poll(const Destination& destination);
   // Releases the events that the parsers hold back in case more of them follows.
   void flush(const Destination& destination);
-  // The timer calls this, in case inotify misses something. A `thorough` check lists the folder too.
-  void check(const Destination& destination, bool thorough);
+  // The timer calls this, in case inotify misses something.
+  void check(const Destination& destination, Rescan rescan);
 
   void request_read() { input_->request_read(); }
 
@@ -79,6 +83,7 @@ class FollowedLog final : private Watcher::Listener {
   bool announced_ = true;  // inotify has reported a change since the last check.
   int unannounced_reads_ = 0;
   std::size_t checks_ = std::hash<std::string>()(family());  // The hash spreads the logs over the ticks.
+  int checks_until_rescan_ = 0;
   Optional<Nanos> unflushed_since_;
   bool is_first_report_ = true;
   std::string reported_problem_;

@@ -261,9 +261,9 @@ Destination Jvm::safepoint_destination(Nanos now) {
   return {totals_, timeline_writer_, recent_evidence_, evidence.role_of_safepoint_log(), now};
 }
 
-void Jvm::check(Nanos now, bool thorough) {
-  if (!logs_.empty()) logs_.front()->check(gc_destination(now), thorough);
-  if (safepoint_log_) safepoint_log_->check(safepoint_destination(now), thorough);
+void Jvm::check(Nanos now, Rescan rescan) {
+  if (!logs_.empty()) logs_.front()->check(gc_destination(now), rescan);
+  if (safepoint_log_) safepoint_log_->check(safepoint_destination(now), rescan);
   judge_slow_pauses(now);
   part_.is_unsaved |= timeline_writer_.take_reasons(*totals_);
   missing_since_ = is_present() ? Optional<Nanos>() : missing_since_.value_or(now);

@@ -69,7 +69,7 @@ class Jvm {
   void wake();
   // Reads for one turn, and asks for another if more is waiting.
   void take_turn(Nanos now);
-  void check(Nanos now, bool thorough);
+  void check(Nanos now, Rescan rescan);
   // Releases what the parsers hold back, and records that the agent has shut down in good order.
   void flush(Nanos now);
 
@@ -136,6 +136,7 @@ class Jvm {
 
   std::unique_ptr<JvmProcess> process_;          // This is null unless the agent has seen the JVM's process.
   std::optional<ExitReason> end_of_unread_run_;  // The process ended before its log had been read.
+  Optional<Nanos> last_seen_running_;            // This is set as the process ends.
   bool awaits_process_ = false;
   bool has_new_process_ = false;  // No log has shown the restart yet.
 

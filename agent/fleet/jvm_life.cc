@@ -11,6 +11,7 @@ namespace {
 
 constexpr Nanos kLongestWaitForCpuTimes = 50 * kMillisecond;
 constexpr Nanos kLongestWaitForLook = 2 * kSecond;
+constexpr Nanos kLongestWaitForLastLines = kSecond;
 
 bool is_same_log(const std::optional<FolderRecord>& folder, const std::string& family, const ProcessLog& log) {
   return folder && folder->is_same_as(log.folder->record) && family.ends_with('/' + log.name);
@@ -34,7 +35,9 @@ LogRecord record_of(const ProcessLog& log, bool as_history) {
 
 std::optional<bool> Jvm::is_up() const {
   if (has_running_process()) return true;
-  if (totals_->run.ending.reason() || awaits_conclusion()) return false;
+  // The exit is counted a moment later, once the log has been read to its end. One scrape should show both changes.
+  if (awaits_conclusion()) return last_seen_running_ > registry_.clock().steady() - kLongestWaitForLastLines;
+  if (totals_->run.ending.reason()) return false;
   if (process_ && process_->has_ended() && logs_.empty()) return false;
   if (!logs_.empty() && logs_.front()->is_writer_known_to_live() && totals_->run.begun) return true;
   return std::nullopt;
@@ -70,6 +73,7 @@ bool Jvm::awaits_conclusion() const {
 }
 
 void Jvm::note_process_end(ExitReason sign) {
+  if (has_running_process()) last_seen_running_ = registry_.clock().steady();
   process_->note_end(registry_.clock().steady());
   // The log may show the next run's start before the exit is counted, and the sign must go to the run before that. But
   // if the log has not been read yet, the next start that it shows may be this very process's.

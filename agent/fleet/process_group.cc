@@ -107,8 +107,11 @@ void ProcessGroup::take_scan(const std::vector<process::ScannedJvm>& found) {
   const std::vector<process::ProcessKey> earlier = std::exchange(running_, {});
   bool reached_limit = false;
   for (const process::ScannedJvm& jvm : found) {
+    const auto holder = tracked_.find(jvm.key.pid);
+    // The last process with this id has yet to be seen to end. The next scan must still find this one new.
+    if (holder != tracked_.end() && holder->second->key != jvm.key) continue;
     running_.push_back(jvm.key);
-    if (!jvm.files || tracked_.contains(jvm.key.pid)) continue;
+    if (!jvm.files || holder != tracked_.end()) continue;
     if (!has_room_for(jvm.user)) {
       reached_limit = true;
       continue;

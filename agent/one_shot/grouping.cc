@@ -53,7 +53,7 @@ std::vector<FileGroup> families_of(const std::vector<FileSpan>& files) {
     group.family = family;
     if (!file.file.is_named) {
       group.folder = parent_of(family);
-      group.default_name = tail::default_jvm_name(family.substr(family.rfind('/') + 1));
+      group.default_name = tail::default_jvm_name(file_name_of(family));
       // The kubelet numbers the runs of a container, as in 0.log and 1.log.
       if (group.default_name.find_first_not_of("0123456789") == std::string::npos) group.default_name = "0";
     }

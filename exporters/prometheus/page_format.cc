@@ -1,10 +1,11 @@
 #include "exporters/prometheus/page_format.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <optional>
 #include <string>
+
+#include "base/cursor.h"
 
 namespace gctail {
 namespace {
@@ -36,7 +37,7 @@ std::string_view without_ends(std::string_view text, std::string_view unwanted) 
 
 std::string in_lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  std::ranges::transform(lower, lower.begin(), to_lower);
   return lower;
 }
 

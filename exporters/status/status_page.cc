@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 
+#include "base/cursor.h"
 #include "exporters/report/humanize.h"
 #include "exporters/status/jvm_row.h"
 #include "exporters/status/query.h"
@@ -126,9 +126,8 @@ bool passes(const JvmRow& row, std::string_view filter) {
                                  report::collector_text(row.diagnosis.collector), fmt::join(row.jvm->files, " "));
   for (const Finding& one : findings)
     text += fmt::format(" {} {} {}", one.type->id, one.type->title, name_of(one.severity));
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   return std::ranges::all_of(std::views::split(filter, ' '), [&](const auto& word) {
-    return word.empty() || !std::ranges::search(text, word, {}, lower, lower).empty();
+    return word.empty() || !std::ranges::search(text, word, {}, to_lower, to_lower).empty();
   });
 }
 

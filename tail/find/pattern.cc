@@ -121,7 +121,7 @@ class Pattern::Walk {
     match->family_path.insert(0, prefix);
     if (match->family_path == path) std::tie(match->id, match->size) = std::pair(info->id, info->size);
     if (const std::string target = follow_links(key); target != key) {
-      key = real_path(parent_of(target)) + "/" + target.substr(target.rfind('/') + 1);
+      key = real_path(parent_of(target)) + "/" + std::string(file_name_of(target));
     }
     match->captures.insert(captures.begin(), captures.end());
     match->modified = info->modified;

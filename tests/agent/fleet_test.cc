@@ -50,6 +50,18 @@ TEST_F(OneLog, SilentInotifyIsNoticedAndLosesNothing) {
   EXPECT_TRUE(fleet->state().polling);
 }
 
+TEST_F(OneLog, AFileOfAnUnexpectedNameIsFoundWithinTenPollsThoughInotifyIsSilent) {
+  append("logs/gc.log", kG1Banner);
+  shift_last_write("logs/gc.log", std::chrono::seconds(-60));
+  start();
+  append("logs/gc.log.3.current", kG1Banner + young_pauses(0, 2));
+  for (int poll = 0; poll < 10; ++poll) {
+    fleet->on_timer();
+    fleet->work(kSecond);
+  }
+  EXPECT_EQ(pauses(), (Counts{{"gc", 2}}));
+}
+
 TEST_F(OneLog, IsNotReadyUntilItsHistoryIsRead) {
   append("logs/gc.log", kG1Banner + young_pauses(0, 3));
   fleet.emplace(config, FleetRecord{}, clock, DiskWorkers::Mode::immediate);

@@ -3,6 +3,7 @@ import os
 import re
 import shlex
 import signal
+import sys
 
 import pytest
 
@@ -161,8 +162,7 @@ def test_an_out_of_memory_error_is_the_reason_of_an_exit(machine, logs):
     jvm = machine.jvm([*command[:command.index("Workload")], "Grow", "0"])
     agent.wait_for("gclog_jvm_up", 1, jvm="Grow")
     jvm.popen.stdin.close()
-    # The JVM shows as down at once, but its exit is counted only when its log has been read to the end.
-    assert agent.wait_for("gclog_jvm_exits_total", 1, reason="out_of_memory").value("gclog_jvm_up") == 0
+    assert agent.wait_for("gclog_jvm_up", 0).value("gclog_jvm_exits_total", reason="out_of_memory") == 1
 
 
 def idle(machine, flags, main="Grow", **options):
@@ -225,6 +225,51 @@ def test_a_restart_with_a_new_log_while_the_agent_is_down_loses_nothing_and_nor_
     scrape = agent.wait_for_pauses(4, jvm="Grow", zone="b")
     assert scrape.value("gclog_jvm_exits_total") == scrape.value("gclog_jvm_exits_total", reason="clean") == 1
     assert scrape.value("gclog_jvm_up") == scrape.value("gclog_jvm_restarts_total") == 1
+
+
+@pytest.mark.parametrize("absence", [signal.SIGSTOP, signal.SIGTERM])
+def test_a_jvm_that_gets_the_pid_of_an_ended_one_is_another_jvm(machine, logs, absence):
+    state = ("--state.dir", machine.lab.folder / "state")
+    agent = machine.agent(*state)
+    first = machine.jvm(idle(machine, log_flags(17, logs / "first.log")))
+    collect(first)
+    agent.wait_for_pauses(1, jvm="Grow")
+    pid = machine.ps(1)[0]["pid"]
+
+    agent.send(absence)
+    if absence == signal.SIGTERM:
+        agent.wait()
+    first.kill()
+    machine.give_out_next(pid)
+    second = machine.jvm(idle(machine, log_flags(17, logs / "second.log"), "Workload"))
+    second.system_gc()
+    wait_until(lambda: any("Pause Full" in log.read_text() for log in logs.glob("second.log")), "a collection")
+    assert machine.ps(1)[0]["pid"] == pid
+    if absence == signal.SIGTERM:
+        agent = machine.agent(*state)
+    else:
+        agent.send(signal.SIGCONT)
+
+    scrape = agent.wait_for("gclog_full_gcs_total", 1, jvm="Workload")
+    assert scrape.value("gclog_jvm_up", jvm="Workload") == 1 and scrape.value("gclog_jvm_up", jvm="Grow") == 0
+    assert scrape.value("gclog_jvm_exits_total") == scrape.value("gclog_jvm_exits_total", jvm="Grow") == 1
+    assert scrape.value("gclog_pause_seconds_count", jvm="Grow") == 1
+
+
+def test_a_program_with_many_threads_that_turns_into_a_jvm_is_found(machine):
+    launcher = machine.jvm([sys.executable, "-c", """
+import os, sys, threading
+for _ in range(9):
+    threading.Thread(target=threading.Event().wait).start()
+print("waiting", flush=True)
+os.read(0, 1)
+os.execv(sys.argv[1], sys.argv[1:])
+""", *idle(machine, [])])
+    launcher.wait_for_output("waiting")
+    agent = machine.agent()
+    assert agent.scrape().value("gclog_jvm_up") is None
+    collect(launcher)
+    agent.wait_for("gclog_jvm_up", 1, jvm="Grow")
 
 
 def test_a_jvm_that_loses_its_place_at_a_restart_of_the_agent_has_not_exited(machine):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.e2e.harness import gctail, old_kernel
 from tests.e2e.harness.installation import ON_LOOPBACK, is_static, start_agent
-from tests.e2e.harness.machine import AS_NOBODY, needs_root
+from tests.e2e.harness.machine import needs_root
 
 OLD_KERNEL = old_kernel.wrapper("ENOSYS")
 
@@ -58,10 +58,6 @@ def test_discovery_counts_pauses_and_notices_a_kill(restricted, machine, logs):
 
 @needs_root
 def test_mounts_in_a_user_namespace_of_unknown_owner_make_no_pod(machine, logs):
-    forged = logs / "pods/1c9f7d2e-5a44-4c0b-9d55-0e2f6a7b8c90/containers/app/x"
-    forged.mkdir(parents=True)
-    script = f'mount --bind {forged} {forged} && exec "$@"'
-    machine.jvm([*AS_NOBODY, "unshare", "--user", "--map-root-user", "--mount", "sh", "-c", script, "sh",
-                 *machine.java(["-XX:-UsePerfData"])])
+    machine.forged_pod(logs)
     [listed] = machine.ps(1, OLD_KERNEL)
     assert listed["name"] == "Workload" and "container" not in listed

@@ -75,11 +75,7 @@ def test_a_descriptor_that_root_has_handed_down_is_not_read(machine, logs):
 
 @needs_root
 def test_mounts_in_a_user_namespace_make_no_pod(machine, logs):
-    forged = logs / "pods/1c9f7d2e-5a44-4c0b-9d55-0e2f6a7b8c90/containers/app/x"
-    forged.mkdir(parents=True)
-    script = f'mount --bind {forged} {forged} && exec "$@"'
-    machine.jvm([*AS_NOBODY, "unshare", "--user", "--map-root-user", "--mount", "sh", "-c", script, "sh",
-                 *machine.java(["-XX:-UsePerfData"])])
+    machine.forged_pod(logs)
     [listed] = machine.ps(1)
     assert listed["name"] == "Workload" and "container" not in listed
 

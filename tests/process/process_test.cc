@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <csignal>
@@ -17,6 +16,7 @@
 #include "process/launcher.h"
 #include "process/perf_data.h"
 #include "process/placement.h"
+#include "support/perf_data_fixtures.h"
 #include "support/stepped_clock.h"
 
 namespace gctail::process {
@@ -71,21 +71,13 @@ TEST(Stat, ANameMayHoldAnything) {
   EXPECT_EQ(stat->started, 5 * kSecond);
 }
 
-std::string recorded_perf_data(const std::string& name) {
-  gzFile file = gzopen((GCTAIL_FIXTURES "/perf_data/" + name + ".gz").c_str(), "rb");
-  std::string bytes(kMaxPerfDataBytes, '\0');
-  bytes.resize(std::max(gzread(file, bytes.data(), kMaxPerfDataBytes), 0));
-  gzclose(file);
-  return bytes;
-}
-
 TEST(PerfData, ShowsTheCollectorAndTheHeapOfEachJdk) {
   for (const auto& [name, collector] : {std::pair("jdk8-g1", Collector::g1),
                                         {"jdk11-cms", Collector::cms},
                                         {"jdk17-parallel", Collector::parallel},
                                         {"jdk21-shenandoah", Collector::shenandoah},
                                         {"jdk25-zgc", Collector::zgc}}) {
-    const auto perf = parse_perf_data(recorded_perf_data(name));
+    const auto perf = parse_perf_data(test::recorded_perf_data(name));
     ASSERT_TRUE(perf) << name;
     EXPECT_EQ(perf->collector, collector) << name;
     EXPECT_EQ(perf->main_class, "Workload");
@@ -96,7 +88,7 @@ TEST(PerfData, ShowsTheCollectorAndTheHeapOfEachJdk) {
 }
 
 TEST(PerfData, AFileThatIsCutShortGivesWhatItHolds) {
-  const std::string bytes = recorded_perf_data("jdk17-parallel");
+  const std::string bytes = test::recorded_perf_data("jdk17-parallel");
   const auto whole = parse_perf_data(bytes);
   for (std::size_t size = 0; size < bytes.size(); size += 101) {
     const auto perf = parse_perf_data(std::string_view(bytes).substr(0, size));

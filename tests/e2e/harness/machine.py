@@ -59,6 +59,9 @@ class Machine:
     def run(self, *command: object) -> str:
         return shell(*self._enter, *command)
 
+    def give_out_next(self, pid: int) -> None:
+        self.run("sh", "-c", f"echo {pid - 1} >/proc/sys/kernel/ns_last_pid")
+
     def shared_copy(self, path: Path) -> Path:
         """The checkout may be closed to other users."""
         copy = self.lab.folder / path.name
@@ -84,6 +87,14 @@ class Machine:
         script = f'mount -t tmpfs none /tmp/hsperfdata_root\n{setup}\nexec "$@"'
         return self.jvm(["unshare", "--pid", "--fork", "--mount-proc", "sh", "-ec", script, "sh", *command], wrappers=1,
                         **popen)
+
+    def forged_pod(self, folder: Path) -> Jvm:
+        """Runs a JVM of an ordinary user, who imitates the kubelet's mounts within a user namespace."""
+        forged = folder / "pods/1c9f7d2e-5a44-4c0b-9d55-0e2f6a7b8c90/containers/app/x"
+        forged.mkdir(parents=True)
+        script = f'mount --bind {forged} {forged} && exec "$@"'
+        return self.jvm([*AS_NOBODY, "unshare", "--user", "--map-root-user", "--mount", "sh", "-c", script, "sh",
+                         *self.java(["-XX:-UsePerfData"])])
 
     def agent(self, *arguments: object, config: dict[str, Any] | None = None,
               rights: Sequence[str] = ()) -> gctail.Agent:
