@@ -7,8 +7,9 @@ gctail_library(agent
   file_input.cc fleet_registry.cc settings.cc standard_input.cc watcher.cc
   daemon/event_loop.cc daemon/fleet_status.cc daemon/http_thread.cc daemon/service.cc daemon/service_manager.cc
   discovery/admission.cc discovery/descriptor_budget.cc discovery/read_files.cc discovery/log_probe.cc
-  discovery/jvm_look.cc discovery/log_search.cc discovery/process_finder.cc discovery/run_start.cc
-  discovery/naming.cc discovery/pattern_finder.cc discovery/pattern_look.cc
+  discovery/jvm_look.cc discovery/log_sample.cc discovery/log_search.cc discovery/process_finder.cc
+  discovery/process_log.cc discovery/run_start.cc discovery/naming.cc discovery/pattern_finder.cc
+  discovery/pattern_look.cc
   fleet/feeder.cc fleet/fleet.cc fleet/followed_log.cc fleet/jvm.cc fleet/jvm_group.cc fleet/jvm_life.cc
   fleet/jvm_process.cc fleet/process_group.cc fleet/room.cc fleet/writer_watch.cc
   ps/advice.cc ps/ps_command.cc

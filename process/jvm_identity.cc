@@ -12,6 +12,12 @@ namespace {
 constexpr std::size_t kMaxCommandLineBytes = std::size_t{256} * 1024;  // A class path can be this long.
 constexpr std::string_view kToolPackages[] = {"sun.tools.", "com.sun.tools.", "openj9.tools.", "sun.security.tools."};
 
+bool is_jdk_tool(std::string_view main_class) {
+  // This one compiles a source file and then runs it, as the user's own program.
+  if (main_class.starts_with("com.sun.tools.javac.launcher.")) return false;
+  return std::ranges::any_of(kToolPackages, [&](std::string_view tools) { return main_class.starts_with(tools); });
+}
+
 Descriptor open_as_its_user(const Process& process, const std::string& path) {
   const auto user = process.credentials();
   return user ? open_file_below(process.root(), path, *user) : Descriptor();
@@ -49,6 +55,7 @@ JvmIdentity identify(const Process& process, const std::optional<JvmFiles>& file
     if (main.empty()) main = name_of_main(perf->main_class);
     jvm.version = perf->version;
     jvm.collector = perf->collector;
+    jvm.refuses_attach = perf->refuses_attach;
     if (perf->heap_max) jvm.heap_max = perf->heap_max;
   }
   if (files && jvm.version.empty()) jvm.version = installed_version(process, files->library);
@@ -57,7 +64,7 @@ JvmIdentity identify(const Process& process, const std::optional<JvmFiles>& file
                            ? files && parent_of(parent_of(parent_of(files->library))).ends_with("/jre/lib")
                            : jvm.version.starts_with("1.");
   if (files && files->vm == Vm::openj9) jvm.collector = Collector::j9;
-  jvm.is_jdk_tool = std::ranges::any_of(kToolPackages, [&](std::string_view tools) { return main.starts_with(tools); });
+  jvm.is_jdk_tool = is_jdk_tool(main);
 
   for (const std::string& name :
        {jvm.place.container, jvm.place.unit, main, process.stat().value_or(TaskStat{}).name}) {

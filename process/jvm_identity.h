@@ -17,6 +17,7 @@ struct JvmIdentity {
   bool is_jdk_tool = false;  // jcmd, jstat and the like are JVMs too.
   std::string version;
   bool predates_jdk_9 = false;
+  bool refuses_attach = false;
   Collector collector = Collector::unknown;
   Optional<Bytes> heap_max;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 
 #include "base/cursor.h"
 #include "base/files.h"
@@ -67,13 +68,14 @@ Launch parse_launch(std::string_view command_line) {
 }
 
 std::string name_of_main(std::string_view main_class) {
-  std::string_view name = file_name_of(main_class);
+  std::string name(file_name_of(main_class));
   if (name.ends_with(".jar") || name.ends_with(".war") || name.ends_with(".java")) {
-    name = name.substr(0, name.rfind('.'));
+    name.erase(name.rfind('.'));
     const auto version = std::ranges::adjacent_find(name, [](char a, char b) { return a == '-' && is_digit(b); });
-    name = name.substr(0, version - name.begin());
+    name.erase(version, name.end());
+    std::ranges::replace_if(name, std::not_fn(is_name_character), '_');
   }
-  return name.size() <= kMaxNameBytes && std::ranges::all_of(name, is_name_character) ? std::string(name) : "";
+  return name.size() <= kMaxNameBytes && std::ranges::all_of(name, is_name_character) ? name : "";
 }
 
 }  // namespace gctail::process

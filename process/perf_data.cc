@@ -148,6 +148,12 @@ void read_heap(const Counters& counters, PerfData& data) {
 
 }  // namespace
 
+std::int64_t PerfData::collection_count() const {
+  std::int64_t count = 0;
+  for (const auto& kind : collections.items) count = saturating_add(count, kind.value_or(Collections{}).count);
+  return count;
+}
+
 std::optional<PerfData> parse_perf_data(std::string_view bytes) {
   if (bytes.size() < kHeaderBytes || !bytes.starts_with("\xCA\xFE\xC0\xC0") || bytes[5] != 2 || bytes[7] == 0) {
     return std::nullopt;
@@ -156,7 +162,8 @@ std::optional<PerfData> parse_perf_data(std::string_view bytes) {
   PerfData data{.version = std::string(leading_version(counters.text("java.property.java.version"))),
                 .main_class = std::string(Cursor(counters.text("sun.rt.javaCommand")).up_to(' ')),
                 .collector = collector_of(counters),
-                .safepoint_time = counters.time("sun.rt.safepointTime")};
+                .safepoint_time = counters.time("sun.rt.safepointTime"),
+                .refuses_attach = counters.text("sun.rt.jvmCapabilities").starts_with('0')};
   read_collections(counters, data);
   read_heap(counters, data);
   return data;

@@ -37,6 +37,9 @@ struct PerfData {
   Optional<Bytes> heap_committed;
   Optional<Bytes> heap_max;
   Optional<Nanos> pause_began;  // This is the uptime at which a pause began that has not ended.
+  bool refuses_attach = false;  // jcmd cannot reach it.
+
+  std::int64_t collection_count() const;
 };
 
 // Returns nothing if the bytes are not such a file, or the JVM has not finished setting it up.

@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t kShortestId = 32;
 constexpr const char* kPodLogs = "/var/log/pods";
-constexpr std::string_view kUnitsOfOthers[] = {"cron",   "crond",      "atd",        "ssh",    "sshd",
-                                               "ssh@",   "sshd@",      "user@",      "getty@", "containerd",
-                                               "docker", "supervisor", "supervisord"};
+constexpr std::string_view kUnitsOfOthers[] = {"cron",   "crond",      "atd",         "ssh",      "sshd",
+                                               "ssh@",   "sshd@",      "user@",       "getty@",   "containerd",
+                                               "docker", "supervisor", "supervisord", "rc-local", "serial-getty@"};
 
 struct ContainerMounts {
   std::string pod_id;

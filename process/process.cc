@@ -23,7 +23,7 @@ namespace gctail::process {
 namespace {
 
 constexpr std::size_t kMaxDescriptors = 200'000;
-constexpr std::size_t kMaxWrittenFiles = 256;
+constexpr std::size_t kMaxWrittenFiles = 1024;
 constexpr uid_t kUnknownOwner = 65534;
 constexpr std::size_t kMaxStatusBytes = std::size_t{16} * 1024;
 
@@ -177,11 +177,14 @@ std::optional<std::vector<WrittenFile>> Process::written_files() const {
     // The link's own mode shows how the file was opened. That rules out a broker's data files with one call each.
     struct stat link{};
     if (fstatat(folder.number(), std::string(name).c_str(), &link, AT_SYMLINK_NOFOLLOW) != 0) return;
-    if ((link.st_mode & (S_IRUSR | S_IWUSR)) != S_IWUSR) return;
+    WrittenFile file{.descriptor = static_cast<int>(Cursor(name).integer().value_or(0))};
+    if ((link.st_mode & S_IWUSR) == 0 || ((link.st_mode & S_IRUSR) != 0 && !file.is_standard_stream())) return;
     const std::string path = fmt::format("{}/{}", folder.path(), name);
     const auto info = info_of(path);
-    if (!info || info->type != FileType::regular || !info->is_linked) return;
-    files.push_back({static_cast<int>(Cursor(name).integer().value_or(0)), path_inside(link_text(path)), *info});
+    if (!info || info->type != FileType::regular) return;
+    file.path = path_inside(link_text(path));
+    file.info = *info;
+    files.push_back(std::move(file));
   };
   if (!folder || !list_directory(folder.path(), visit)) return std::nullopt;
   return files;

@@ -42,11 +42,13 @@ struct TaskStat {
 };
 std::optional<TaskStat> parse_stat(std::string_view text);
 
-// A regular file that the process has open for writing alone, as a JVM has its logs.
+// A regular file that the process has open for writing alone, as a JVM has its logs, or as a standard stream.
 struct WrittenFile {
   int descriptor = 0;
-  std::string path;  // This is the path that the process sees.
+  std::string path;  // This is the path that the process sees. That of a deleted file ends in " (deleted)".
   FileInfo info;
+
+  bool is_standard_stream() const { return descriptor == 1 || descriptor == 2; }
 };
 
 class Process {

@@ -32,7 +32,7 @@ void JvmLook::begin() {
   oom_kills = std::move(cgroup.oom_kills);
   freezer_ = std::move(cgroup.freezer);
   if (jvm_.files) perf_file_ = process::open_perf_data(*process_, *jvm_.files);
-  search.emplace(options_, is_new_ ? Optional<WallTime>(start_time) : std::nullopt);
+  search.emplace(options_, hints_);
 }
 
 void JvmLook::run() {
@@ -48,13 +48,13 @@ void JvmLook::run() {
   had_counters_ = has_counters;
   is_suspended = stat && (stat->is_stopped() || process::is_frozen(freezer_));
   // The counters stay readable after the end, so the last collections are not missed.
-  if (search && !search->gc_log) read_counters();
+  if (search && !search->has_proven_log()) read_counters();
   if (has_ended) return;
 
   // A JVM sets up its counters last. Until then they would be missing from its identity, and perhaps from its name.
   const Nanos age = options_.clock->wall() - start_time;
   if (is_patient && !identity && perf_file_ && !perf && age < 2 * kSecond) {
-    search.emplace(options_, start_time);  // What it logs until the next look must not pass for history.
+    search->count_from_start();  // What it logs until the next look must not pass for history.
     return;
   }
   if (!identity) identity = process::identify(*process_, jvm_.files, perf);
@@ -76,7 +76,7 @@ void JvmLook::read_counters() {
 
 bool JvmLook::is_search_due(Nanos age) const {
   if (time < next_search_ || is_in_pause) return false;
-  if (age < kYouth || search->gc_log || !perf) return true;
+  if (age < kYouth || search->has_proven_log() || !perf) return true;
   // A log is known by its collections, so a JVM that has had none since the last search has none to find.
   return last_search_ < last_collection_ + kLongestLogDelay || time >= last_search_ + kLongestSearchRest;
 }
@@ -84,11 +84,11 @@ bool JvmLook::is_search_due(Nanos age) const {
 void JvmLook::search_for_logs(Nanos age) {
   last_search_ = time;
   const Nanos cpu_time = cpu_time_of_this_thread();
-  search->run(*process_, identity->place);
+  search->run(*process_, *identity, {start_time, *options_.clock, perf_file_});
   if (search->gc_log && identity->collector == Collector::unknown) identity->collector = search->logged_collector();
   const Nanos rest = std::min((cpu_time_of_this_thread() - cpu_time) * kRestPerSearch, kLongestSearchRest);
   next_search_ = time + (age < kYouth || search->has_missed_gc_log() ? kSecond
-                         : search->gc_log                            ? kLongestSearchRest
+                         : search->has_proven_log()                  ? kLongestSearchRest
                                                                      : rest);
 }
 

@@ -13,8 +13,8 @@ namespace gctail {
 
 class JvmLook {
  public:
-  JvmLook(process::ScannedJvm jvm, tail::FollowOptions options, bool is_new)
-      : jvm_(std::move(jvm)), options_(std::move(options)), is_new_(is_new) {}
+  JvmLook(process::ScannedJvm jvm, tail::FollowOptions options, SearchHints hints)
+      : jvm_(std::move(jvm)), options_(std::move(options)), hints_(std::move(hints)) {}
 
   void run();
 
@@ -38,7 +38,7 @@ class JvmLook {
   bool is_suspended = false;
   bool waits_for_disk = false;  // This is found out only in a pause.
   process::StrainReading strain;
-  std::optional<process::PerfData> perf;  // This is read only while there is no GC log.
+  std::optional<process::PerfData> perf;  // This is read only while there is no proven GC log.
 
  private:
   void begin();
@@ -48,7 +48,7 @@ class JvmLook {
 
   process::ScannedJvm jvm_;
   tail::FollowOptions options_;
-  bool is_new_;
+  SearchHints hints_;
   std::optional<process::Process> process_;
   std::optional<process::StrainMeter> strain_meter_;
   Descriptor freezer_;

@@ -18,12 +18,26 @@ constexpr std::int64_t kMaxSearchedBytes = 8 * kMiB;
 // Is given a file line by line, so that the caller knows the offset of a start.
 class StartSpotter final : public tail::LineSink, public SinkFor<StartSpotter> {
  public:
+  explicit StartSpotter(const PresentRun* run) : run_(run) {}
+
   void on_line(std::string_view line) override { parser_.parse(line, *this); }
   void on_dropped_line(std::string_view /*head*/) override {}
-  void handle(const JvmStart& /*start*/) { has_started_ = true; }
-  void handle(const auto& /*event*/) {}
+  void handle(const auto& event) {
+    note(event);
+    if (run_ == nullptr || !run_->rules_out(event)) return;
+    boundary_ = Boundary::after_line;
+    collections_ = 0;
+  }
 
-  // Returns the offset of the last line in `file` that starts a run.
+  // Returns true if the lines since the last start are too many to be the present run's, or nothing shows whose they
+  // are.
+  bool has_doubtful_lines(const FileInfo& file) const {
+    if (run_ == nullptr || collections_ == 0) return false;
+    const Optional<std::int64_t> counted = run_->count_collections();
+    return counted ? collections_ > *counted : !has_stamps_ && run_->is_younger_than(file);
+  }
+
+  // Returns the offset in `file` at which the last run starts.
   Optional<std::int64_t> last_start_in(tail::LogFile& file, std::size_t max_line_bytes) {
     tail::Framer framer(max_line_bytes);
     std::array<char, tail::kReadBytes> buffer;
@@ -36,9 +50,11 @@ class StartSpotter final : public tail::LineSink, public SinkFor<StartSpotter> {
       while (!bytes.empty()) {
         const std::string_view piece = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
         framer.feed(piece, *this);
-        if (std::exchange(has_started_, false)) start = line_start;
         bytes.remove_prefix(piece.size());
         offset += std::ssize(piece);
+        if (const auto boundary = std::exchange(boundary_, std::nullopt)) {
+          start = boundary == Boundary::before_line ? line_start : offset;
+        }
         if (piece.back() == '\n') line_start = offset;
       }
     }
@@ -46,20 +62,37 @@ class StartSpotter final : public tail::LineSink, public SinkFor<StartSpotter> {
   }
 
  private:
+  enum class Boundary : std::uint8_t { before_line, after_line };
+
+  void note(const JvmStart& /*start*/) {
+    boundary_ = Boundary::before_line;
+    collections_ = 0;
+  }
+  // The JVM's counters may leave out the pauses of a concurrent cycle.
+  void note(const Pause& pause) {
+    if (pause.kind != PauseKind::cycle) ++collections_;
+    has_stamps_ = pause.at.time || pause.at.uptime;
+  }
+  void note(const auto& /*event*/) {}
+
+  const PresentRun* run_;
   LogParser parser_;
-  bool has_started_ = false;
+  std::optional<Boundary> boundary_;  // The line that was fed last has shown this.
+  std::int64_t collections_ = 0;      // These have come since the last boundary.
+  bool has_stamps_ = false;
 };
 
 }  // namespace
 
-tail::FollowerState start_of_run(const std::string& family, WallTime since, const tail::FollowOptions& options) {
+tail::FollowerState start_of_run(const std::string& family, WallTime since, const tail::FollowOptions& options,
+                                 const PresentRun* run) {
   tail::FollowerState all_read = tail::Follower(family, tail::Start::skip_history, options).save();
   std::vector<tail::FileMark> ends = all_read.finished_files;
   for (const tail::StreamState& stream : all_read.streams) ends.push_back(stream.file);
 
   tail::FollowerState position;
   tail::PackedTexts packed_texts;
-  StartSpotter spotter;
+  StartSpotter spotter(run);
   std::vector<tail::FileMark> ends_so_far;
   try {
     for (const tail::FamilyFile& listed : tail::Family(family, *options.clock, {}, options.may_read).list().members) {
@@ -72,6 +105,7 @@ tail::FollowerState start_of_run(const std::string& family, WallTime since, cons
         position.finished_files = ends_so_far;
         if (*start > 0) position.finished_files.push_back(tail::mark_range(*file, 0, *start));
       }
+      if (spotter.has_doubtful_lines(listed.info)) return all_read;
       ends_so_far.push_back(*end);
     }
   } catch (const tail::ReadError&) {

@@ -13,12 +13,8 @@ constexpr Nanos kLongestWaitForCpuTimes = 50 * kMillisecond;
 constexpr Nanos kLongestWaitForLook = 2 * kSecond;
 constexpr Nanos kLongestWaitForLastLines = kSecond;
 
-bool is_same_log(const std::optional<FolderRecord>& folder, const std::string& family, const ProcessLog& log) {
-  return folder && folder->is_same_as(log.folder->record) && family.ends_with('/' + log.name);
-}
-
 bool is_same_log(const std::optional<LogRecord>& closed, const ProcessLog& log) {
-  return closed && is_same_log(closed->folder, closed->family, log);
+  return closed && log.is_same_as(closed->folder, closed->family);
 }
 
 std::int64_t exit_count(const Totals& totals) {
@@ -137,7 +133,7 @@ void Jvm::follow(const ProcessLog* log, const std::optional<ProcessLog>& safepoi
     append_log(record_of(*log, as_history), opening, std::nullopt);
   }
   if (!safepoint_log || resume(*safepoint_log)) return;
-  if (safepoint_log_ && is_same_log(safepoint_log_->folder(), safepoint_log_->family(), *safepoint_log)) return;
+  if (safepoint_log_ && safepoint_log->is_same_as(safepoint_log_->folder(), safepoint_log_->family())) return;
   drop(std::move(safepoint_log_));
   safepoint_log_ =
       open(record_of(*safepoint_log, as_history), {.predates_agent = is_old, .folder = safepoint_log->folder}, false);
@@ -191,7 +187,7 @@ bool Jvm::resume(const ProcessLog& log) {
 
 bool Jvm::follows(const ProcessLog& log) const {
   if (logs_.empty()) return process_ && is_same_log(process_->closed_log, log);
-  return is_same_log(logs_.back()->folder(), logs_.back()->family(), log);
+  return log.is_same_as(logs_.back()->folder(), logs_.back()->family());
 }
 
 bool Jvm::reads(const std::string& family) const { return std::ranges::count(logs_, family, &FollowedLog::family) > 0; }

@@ -118,7 +118,7 @@ void ProcessGroup::take_scan(const std::vector<process::ScannedJvm>& found) {
     }
     // What a JVM has logged while it waited for a place is history.
     const bool is_new = has_scanned_ ? std::ranges::count(earlier, jvm.key) == 0 : jvm.start_time >= record_->horizon;
-    auto look = std::make_shared<JvmLook>(jvm, options, is_new);
+    auto look = std::make_shared<JvmLook>(jvm, options, hints_for(jvm.key, is_new));
     start_look(*(tracked_[jvm.key.pid] = std::make_unique<Tracked>(registry_, std::move(look), jvm.user)));
   }
   if (!std::exchange(reached_limit_, reached_limit) && reached_limit) {
@@ -133,6 +133,15 @@ void ProcessGroup::take_scan(const std::vector<process::ScannedJvm>& found) {
       jvm->note_process_end(ExitReason::unknown);
     }
   }
+}
+
+SearchHints ProcessGroup::hints_for(const process::ProcessKey& key, bool is_new) const {
+  const auto known = std::ranges::find(jvms_, key, [](const auto& jvm) { return jvm->process()->record().key; });
+  if (known == jvms_.end()) return {.counts_from_start = is_new};
+  const JvmProcess& process = *(*known)->process();
+  // If it had no log when the agent stopped, none of the lines in the one that it has now have been counted.
+  if (!process.record().has_log || !process.closed_log) return {.counts_from_start = !process.record().has_log};
+  return {.known_folder = process.closed_log->folder, .known_family = process.closed_log->family};
 }
 
 // A user gets another place only while holding fewer places than are free. So one user can take at most half of them,

@@ -72,6 +72,7 @@ class ProcessGroup final : public JvmOwner {
   };
 
   void take_scan(const std::vector<process::ScannedJvm>& found);
+  SearchHints hints_for(const process::ProcessKey& key, bool is_new) const;
   bool has_room_for(std::int64_t user);
   void start_look(Tracked& tracked);
   void take_look(Tracked& tracked);

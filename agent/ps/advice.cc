@@ -12,9 +12,11 @@ LoggingAdvice advise_logging(const process::JvmIdentity& jvm, std::int64_t pid) 
                 "-Xloggc:/tmp/gc-%p.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintGCApplicationStoppedTime "
                 "-XX:+UseGCLogFileRotation -XX:NumberOfGCLogFiles=5 -XX:GCLogFileSize=20M"};
   }
-  return {.command = fmt::format("jcmd {0} VM.log output=file=/tmp/gc-{0}.log output_options=filecount=5,filesize=20m "
-                                 "'what=gc*,safepoint' decorators=time,uptime,level,tags",
-                                 pid),
+  const std::string command = fmt::format(
+      "jcmd {0} VM.log output=file=/tmp/gc-{0}.log output_options=filecount=5,filesize=20m "
+      "'what=gc*,safepoint' decorators=time,uptime,level,tags",
+      pid);
+  return {.command = jvm.refuses_attach ? "" : command,
           .flags = "'-Xlog:gc*,safepoint:file=/tmp/gc-%p.log:time,uptime,level,tags:filecount=5,filesize=20M'"};
 }
 

@@ -57,7 +57,7 @@ std::vector<ListedJvm> list_jvms(const config::Config& config) {
     jvms.push_back({.pid = scanned.key.pid, .user = scanned.user, .problem = "it does not answer"});
     const auto listed = std::make_shared<ListedJvm>();
     const auto run = [scanned, listed, options = tail::FollowOptions{.max_line_bytes = config.limits.max_line_bytes}] {
-      JvmLook look(scanned, options, false);
+      JvmLook look(scanned, options, {});
       look.is_patient = false;
       look.run();
       if (look.identity && !look.identity->is_jdk_tool) *listed = describe(scanned, look);

@@ -30,7 +30,7 @@ class IdleJvm : public FolderTest {
   }
 
   std::ofstream start_log() {
-    std::ofstream log(path("gc.log"));
+    std::ofstream log(path("jvm.log"));
     log << young_pauses(0, 1) << std::flush;
     return log;
   }
@@ -38,7 +38,7 @@ class IdleJvm : public FolderTest {
   test::SteppedClock clock;
   JvmLook look{{.key = process::Process::open(getpid())->key(), .files = {{.perf_data = path("counters")}}},
                {.clock = &clock},
-               false};
+               {}};
 };
 
 TEST_F(IdleJvm, ACollectionBringsASearch) {

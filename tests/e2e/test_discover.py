@@ -8,13 +8,9 @@ import sys
 import pytest
 
 from tests.e2e.harness import gctail
-from tests.e2e.harness.jvm import ReferenceLog
+from tests.e2e.harness.jvm import ReferenceLog, log_flags
 from tests.e2e.harness.waiting import wait_until
 from tests.workload.java import DEBIAN_JDK
-
-
-def log_flags(jdk, path):
-    return [f"-Xloggc:{path}", "-XX:+PrintGCDetails"] if jdk == 8 else [f"-Xlog:gc*:file={path}"]
 
 
 def wait_for_some_pauses(agent, **labels):
@@ -165,24 +161,13 @@ def test_an_out_of_memory_error_is_the_reason_of_an_exit(machine, logs):
     assert agent.wait_for("gclog_jvm_up", 0).value("gclog_jvm_exits_total", reason="out_of_memory") == 1
 
 
-def idle(machine, flags, main="Grow", **options):
-    """A JVM that collects once for each byte of its input."""
-    command = machine.java(flags, collector="serial", **options)
-    return [*command[:command.index("Workload")], main, *(["0"] if main == "Grow" else ["steady", "pace=1", "live=1"])]
-
-
-def collect(jvm):
-    jvm.popen.stdin.write(b"x")
-    jvm.popen.stdin.flush()
-
-
 def test_runs_that_die_before_their_first_line_are_each_counted(machine, logs):
     agent = machine.agent()
     for run in (1, 2, 3):
         with (logs / "out.txt").open("a") as output:
-            jvm = machine.jvm(idle(machine, ["-XX:+PrintGCDetails"], jdk=8), stdout=output)
+            jvm = machine.jvm(machine.idle(["-XX:+PrintGCDetails"], jdk=8), stdout=output)
         if run == 1:
-            collect(jvm)
+            jvm.collect()
             agent.wait_for_pauses(1)
         agent.wait_for("gclog_jvm_up", 1)
         jvm.kill()
@@ -193,9 +178,9 @@ def test_runs_that_die_before_their_first_line_are_each_counted(machine, logs):
 def test_jvms_that_share_a_log_keep_their_own_names_and_exits(machine, logs):
     agent = machine.agent()
     with (logs / "out.txt").open("a") as output:
-        first = machine.jvm(idle(machine, ["-Xlog:gc"]), stdout=output)
+        first = machine.jvm(machine.idle(["-Xlog:gc"]), stdout=output)
         agent.wait_for("gclog_source_up", 1, jvm="Grow")
-        second = machine.jvm(idle(machine, ["-Xlog:gc"], "Workload"), stdout=output)
+        second = machine.jvm(machine.idle(["-Xlog:gc"], "Workload"), stdout=output)
     assert agent.wait_for("gclog_jvm_logging", 0, jvm="Workload").value("gclog_jvm_exits_total") == 0
     first.kill()
     scrape = agent.wait_for("gclog_jvm_logging", 1, jvm="Workload")
@@ -205,23 +190,23 @@ def test_jvms_that_share_a_log_keep_their_own_names_and_exits(machine, logs):
 
 
 def test_a_restart_with_a_new_log_while_the_agent_is_down_loses_nothing_and_nor_does_a_reload(machine, logs):
-    state, command = ("--state.dir", machine.lab.folder / "state"), idle(machine, log_flags(17, logs / "gc-%p.log"))
+    state, command = ("--state.dir", machine.lab.folder / "state"), machine.idle(log_flags(17, logs / "gc-%p.log"))
     agent = machine.agent(*state)
     jvm = machine.jvm(command)
-    collect(jvm)
+    jvm.collect()
     agent.wait_for_pauses(1)
     agent.stop()
-    collect(jvm)
+    jvm.collect()
     wait_until(lambda: len(gctail.events(*logs.iterdir(), only="pause")) == 2, "the second pause")
     jvm.stop()
     jvm = machine.jvm(command)
-    collect(jvm)
+    jvm.collect()
 
     agent = machine.agent(*state, config={"labels": {"zone": "a"}})
     agent.wait_for_pauses(3)
     machine.lab.write_config({"labels": {"zone": "b"}})
     agent.send(signal.SIGHUP)
-    collect(jvm)
+    jvm.collect()
     scrape = agent.wait_for_pauses(4, jvm="Grow", zone="b")
     assert scrape.value("gclog_jvm_exits_total") == scrape.value("gclog_jvm_exits_total", reason="clean") == 1
     assert scrape.value("gclog_jvm_up") == scrape.value("gclog_jvm_restarts_total") == 1
@@ -231,8 +216,8 @@ def test_a_restart_with_a_new_log_while_the_agent_is_down_loses_nothing_and_nor_
 def test_a_jvm_that_gets_the_pid_of_an_ended_one_is_another_jvm(machine, logs, absence):
     state = ("--state.dir", machine.lab.folder / "state")
     agent = machine.agent(*state)
-    first = machine.jvm(idle(machine, log_flags(17, logs / "first.log")))
-    collect(first)
+    first = machine.jvm(machine.idle(log_flags(17, logs / "first.log")))
+    first.collect()
     agent.wait_for_pauses(1, jvm="Grow")
     pid = machine.ps(1)[0]["pid"]
 
@@ -241,7 +226,7 @@ def test_a_jvm_that_gets_the_pid_of_an_ended_one_is_another_jvm(machine, logs, a
         agent.wait()
     first.kill()
     machine.give_out_next(pid)
-    second = machine.jvm(idle(machine, log_flags(17, logs / "second.log"), "Workload"))
+    second = machine.jvm(machine.idle(log_flags(17, logs / "second.log"), "Workload"))
     second.system_gc()
     wait_until(lambda: any("Pause Full" in log.read_text() for log in logs.glob("second.log")), "a collection")
     assert machine.ps(1)[0]["pid"] == pid
@@ -264,18 +249,18 @@ for _ in range(9):
 print("waiting", flush=True)
 os.read(0, 1)
 os.execv(sys.argv[1], sys.argv[1:])
-""", *idle(machine, [])])
+""", *machine.idle([])])
     launcher.wait_for_output("waiting")
     agent = machine.agent()
     assert agent.scrape().value("gclog_jvm_up") is None
-    collect(launcher)
+    launcher.collect()
     agent.wait_for("gclog_jvm_up", 1, jvm="Grow")
 
 
 def test_a_jvm_that_loses_its_place_at_a_restart_of_the_agent_has_not_exited(machine):
     state = ("--state.dir", machine.lab.folder / "state")
     for _ in range(2):
-        machine.jvm(idle(machine, []))
+        machine.jvm(machine.idle([]))
     agent = machine.agent(*state)
     agent.wait_for("gclog_jvm_up", 2)
     agent.stop()

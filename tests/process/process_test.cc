@@ -34,6 +34,7 @@ TEST(Launcher, FindsTheMainClassOrJar) {
   EXPECT_EQ(name_from("java -jar /srv/shop-1.4.2-SNAPSHOT.jar --password x"), "shop");
   EXPECT_EQ(name_from("java --add-opens java.base/java.io=ALL-UNNAMED -p lib -m es/org.es.Main"), "org.es.Main");
   EXPECT_EQ(name_from("java --module=es/org.es.Main secret"), "org.es.Main");
+  EXPECT_EQ(name_of_main("/srv/my bill+ing-2.jar"), "my_bill_ing");
 }
 
 TEST(Launcher, TakesNoWordThatMayBeAnArgument) {

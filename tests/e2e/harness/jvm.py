@@ -6,7 +6,17 @@ from pathlib import Path
 from tests.e2e.harness.process import Process
 
 
+def log_flags(jdk: int, path: Path) -> list[str]:
+    return [f"-Xloggc:{path}", "-XX:+PrintGCDetails"] if jdk == 8 else [f"-Xlog:gc*:file={path}"]
+
+
 class Jvm(Process):
+    def collect(self, times: int = 1) -> None:
+        """For the program Grow."""
+        assert self.popen.stdin
+        self.popen.stdin.write(b"x" * times)
+        self.popen.stdin.flush()
+
     def system_gc(self) -> None:
         assert self.popen.stdin
         self.popen.stdin.write(b"gc\n")

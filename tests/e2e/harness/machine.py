@@ -5,6 +5,7 @@ import pwd
 import random
 import shutil
 import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -69,6 +70,12 @@ class Machine:
             return copy
         return Path(shutil.copytree(path, copy) if path.is_dir() else shutil.copy(path, copy))
 
+    def idle(self, flags: Sequence[str], main: str = "Grow", jdk: int = java.DEBIAN_JDK) -> list[str]:
+        """The command of a JVM that collects only when it is told to."""
+        command = self.java(flags, jdk=jdk, collector="serial")
+        arguments = ["0"] if main == "Grow" else ["steady", "pace=1", "live=1"]
+        return [*command[:command.index("Workload")], main, *arguments]
+
     def java(self, flags: Sequence[str], workload: str = "steady pace=100", jdk: int = java.DEBIAN_JDK,
              collector: str = "g1") -> list[str]:
         """The command of a JVM that shares its counters, as JVMs do by default."""
@@ -78,6 +85,15 @@ class Machine:
             pytest.skip(str(error))
         command[command.index("-cp") + 1] = str(self.shared_copy(java.workload_classes()))
         return command
+
+    def jcmd(self, *words: str) -> None:
+        """Sends a command to the machine's only JVM."""
+        self.run(java.find_java(java.DEBIAN_JDK).resolve().with_name("jcmd"), self.ps(1)[0]["pid"], *words)
+
+    @staticmethod
+    def age_of(process: Process) -> float:
+        started = int(Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[19])
+        return time.clock_gettime(time.CLOCK_BOOTTIME) - started / os.sysconf("SC_CLK_TCK")
 
     def jvm(self, command: Sequence[object], **popen: Any) -> Jvm:
         return self.start(Jvm, command, stdin=subprocess.PIPE, **popen)

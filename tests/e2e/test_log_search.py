@@ -1,0 +1,156 @@
+"""Discovery tells a JVM's GC log, and the JVM's own lines in it, from whatever else the JVM has open."""
+import os
+
+import pytest
+
+from tests.e2e.harness import gctail
+from tests.e2e.harness.jvm import log_flags
+from tests.e2e.harness.waiting import wait_until
+from tests.workload import java
+
+WITH_BANNER = ["sh", "-c", 'echo Starting; exec "$@"', "sh"]
+
+
+def collect(jvm, log, times):
+    """Makes an idle JVM collect, and waits until `log` shows it."""
+    def count():
+        return len(gctail.events(log, only="pause")) if log.exists() and b"Full" in log.read_bytes() else 0
+
+    expected = count() + times
+    jvm.collect(times)
+    wait_until(lambda: count() == expected, "the collections to be logged")
+
+
+def appending(machine, output, flags, jdk=17):
+    with output.open("a") as file:
+        return machine.jvm([*WITH_BANNER, *machine.idle(flags, jdk=jdk)], stdout=file)
+
+
+def output_of_earlier_run(machine, logs, flags, end, jdk=17):
+    output = logs / "nohup.out"
+    jvm = appending(machine, output, flags, jdk)
+    collect(jvm, output, 10)
+    wait_until(lambda: machine.age_of(jvm) > 1.5, "the run to be clearly older than the next")
+    getattr(jvm, end)()
+    return output
+
+
+@pytest.mark.parametrize(("flags", "end"), [
+    (["-XX:+PrintGCDetails"], "stop"),
+    (["-XX:+PrintGCDetails", "-XX:+PrintGCDateStamps", "-XX:-UsePerfData"], "kill"),
+    (["-verbose:gc"], "kill"),
+    (["-verbose:gc", "-XX:-UsePerfData"], "kill"),
+], ids=["exit summary", "dates", "counters", "no clue"])
+def test_an_earlier_run_in_standard_output_is_not_counted_though_no_line_shows_a_start(machine, logs, flags, end):
+    output = output_of_earlier_run(machine, logs, flags, end, jdk=8)
+    agent = machine.agent()
+    jvm = appending(machine, output, flags, jdk=8)
+    agent.wait_for("gclog_jvm_up", 1)
+    collect(jvm, output, 3)
+    scrape = agent.wait_for_pauses(3)
+    assert scrape.value("gclog_jvm_exits_total") == scrape.value("gclog_jvm_restarts_total") == 0
+    jvm.kill()
+    assert agent.wait_for("gclog_jvm_up", 0).value("gclog_jvm_exits_total") == 1
+
+
+def test_restarts_that_append_to_one_standard_output_are_each_counted_once(machine, logs):
+    agent = machine.agent()
+    for run in (1, 2, 3):
+        jvm = appending(machine, logs / "nohup.out", ["-XX:+PrintGCDetails", "-XX:+PrintGCTimeStamps"], jdk=8)
+        agent.wait_for("gclog_jvm_up", 1)
+        collect(jvm, logs / "nohup.out", 2)
+        agent.wait_for_pauses(2 * run)
+        jvm.stop()
+        scrape = agent.wait_for("gclog_jvm_up", 0)
+        assert scrape.value("gclog_jvm_exits_total") == scrape.value("gclog_jvm_exits_total", reason="clean") == run
+        assert scrape.value("gclog_jvm_restarts_total") == run - 1
+
+
+@pytest.mark.parametrize("end", ["stop", "kill"])
+def test_an_earlier_runs_lines_in_standard_output_do_not_hide_the_real_log(machine, logs, end):
+    output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], end)
+    agent = machine.agent()
+    jvm = appending(machine, output, [f"-Xlog:gc:file={logs}/app.log"])
+    collect(jvm, logs / "app.log", 3)
+    assert agent.wait_for_pauses(3).value("gclog_jvm_exits_total") == 0
+    assert machine.ps(1)[0]["log"].endswith("/app.log")
+
+
+@pytest.mark.parametrize("end", ["stop", "kill"])
+def test_an_earlier_runs_lines_in_standard_output_do_not_pass_for_a_log(machine, logs, end):
+    output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], end)
+    agent = machine.agent()
+    jvm = appending(machine, output, [])
+    assert not agent.wait_for("gclog_jvm_up", 1).value("gclog_pause_seconds_count")
+    jvm.collect(6)
+    assert agent.wait_for("gclog_perf_collections_total", 6).value("gclog_jvm_logging") == 0
+
+
+def test_a_log_that_is_still_empty_is_a_log(machine, logs):
+    agent = machine.agent()
+    jvm = machine.jvm(machine.idle(log_flags(8, logs / "gc.log"), jdk=8))
+    assert agent.wait_for("gclog_jvm_up", 1).value("gclog_jvm_logging") == 1
+    assert (logs / "gc.log").stat().st_size == 0 and machine.ps(1)[0]["log"].endswith("/gc.log")
+    jvm.collect(2)
+    assert agent.wait_for_pauses(2).value("gclog_jvm_restarts_total") == 0
+
+
+def test_an_empty_file_that_is_only_named_like_a_log_is_given_up(machine, logs):
+    agent = machine.agent()
+    jvm = machine.jvm(["sh", "-c", f'exec "$@" 7>{logs}/gc.log', "sh", *machine.idle([])])
+    agent.wait_for("gclog_jvm_up", 1)
+    jvm.collect(6)
+    assert agent.wait_for("gclog_perf_collections_total", 6).value("gclog_jvm_logging") == 0
+
+
+@pytest.mark.parametrize("has_log", [True, False])
+def test_a_log_that_jcmd_starts_while_the_agent_is_down_loses_no_pause(machine, logs, has_log):
+    state = ("--state.dir", machine.lab.folder / "state")
+    agent = machine.agent(*state)
+    jvm = machine.jvm(machine.idle([f"-Xlog:gc:file={logs}/first.log"] if has_log else []))
+    agent.wait_for("gclog_jvm_logging", int(has_log))
+    agent.stop()
+    machine.jcmd("VM.log", f"output=file={logs}/second.log", "what=gc*")
+    collect(jvm, logs / "second.log", 4)
+    assert machine.agent(*state).wait_for_pauses(4).value("gclog_lost_events_total") == 0
+
+
+def test_numbered_logs_of_hotspot_are_not_one_ring(machine, logs):
+    agent = machine.agent()
+    for number in (1, 2):
+        machine.jvm(machine.idle(log_flags(17, logs / f"gc.00{number}.log"))).collect(number)
+        agent.wait_for("gclog_jvm_up", number)
+    scrape = agent.wait_for_pauses(2, jvm="Grow-2")
+    assert scrape.value("gclog_pause_seconds_count", jvm="Grow") == 1 and scrape.value("gclog_jvm_exits_total") == 0
+
+
+def test_a_log_is_found_behind_many_other_files(machine, logs):
+    others = [os.open(logs / f"part{number}", os.O_CREAT | os.O_WRONLY) for number in range(40)]
+    machine.jvm(machine.idle([]), pass_fds=others)
+    for descriptor in others:
+        os.close(descriptor)
+    assert "more than 32 files" in machine.ps(1)[0]["problem"]
+    machine.jcmd("VM.log", f"output=file={logs}/gc.log", "what=gc*")
+    assert machine.ps(1, with_log=1)[0]["log"].endswith("/gc.log")
+
+
+def test_standard_output_that_is_also_open_for_reading_is_a_log(machine, logs):
+    with (logs / "out.txt").open("w+") as output:
+        machine.jvm(machine.idle(["-Xlog:gc"]), stdout=output)
+    assert machine.ps(1, with_log=1)[0]["log"].endswith("/out.txt")
+
+
+def test_ps_says_that_a_log_was_deleted_and_gives_no_command_that_would_be_refused(machine, logs):
+    machine.jvm(machine.idle([*log_flags(17, logs / "gc.log"), "-XX:+DisableAttachMechanism"]))
+    machine.ps(1, with_log=1)
+    (logs / "gc.log").unlink()
+    listed = wait_until(lambda: next((jvm for jvm in machine.ps(1) if "logging_command" not in jvm), None), "counters")
+    assert listed["problem"].endswith("gc.log (deleted)") and "logging_flags" in listed
+
+
+def test_a_program_that_runs_from_its_source_is_no_tool_of_the_jdk(machine, logs):
+    (logs / "options").write_text("-Xmx64m")
+    (logs / "Idle.java").write_text("class Idle { public static void main(String[] a) throws Exception {"
+                                    "System.out.println(\"ready\"); System.in.read(); } }")
+    machine.jvm([java.find_java(17), f"@{logs}/options", logs / "Idle.java"]).wait_for_output("ready")
+    assert machine.ps(1)[0]["heap_max_bytes"] == 64 << 20
