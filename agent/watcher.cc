@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::uint32_t kSelfEvents = IN_ATTRIB | IN_CLOSE_WRITE | IN_DELETE_SELF | IN_MOVE_SELF;
 constexpr std::uint32_t kFolderEvents = kSelfEvents | IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR;
-constexpr std::uint32_t kFileEvents = kSelfEvents | IN_MODIFY;
+constexpr std::uint32_t kFileEvents = kSelfEvents | IN_OPEN | IN_MODIFY | IN_CLOSE_NOWRITE;
 
 }  // namespace
 
@@ -99,6 +99,8 @@ void Watcher::deliver(const inotify_event& event) {
   const bool in_folder = event.len > 0;
   FileChange change = FileChange::entries;
   if (!in_folder && (event.mask & IN_MODIFY) != 0) change = FileChange::written;
+  if ((event.mask & IN_OPEN) != 0) change = FileChange::opened;
+  if ((event.mask & IN_CLOSE_NOWRITE) != 0) change = FileChange::closed_by_reader;
   if ((event.mask & IN_ATTRIB) != 0) change = FileChange::attributes;
   if ((event.mask & IN_CLOSE_WRITE) != 0) change = in_folder ? FileChange::entry_closed : FileChange::closed_by_writer;
   const std::string_view name = in_folder ? event.name : "";

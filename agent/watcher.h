@@ -19,8 +19,10 @@ struct inotify_event;
 namespace gctail {
 
 enum class FileChange : std::uint8_t {
+  opened,
   written,
   closed_by_writer,
+  closed_by_reader,
   attributes,
   entry_closed,  // A writer has closed a file in a watched folder.
   entries,

@@ -42,7 +42,9 @@ ExitReason Ending::likeliest_reason() const {
   if (process_end_ == ExitReason::oom_killed) return ExitReason::oom_killed;
   if (heap_.is_exhausted()) return ExitReason::out_of_memory;
   if (is_closed_) return ExitReason::clean;
-  return logs_exit_ || process_end_ == ExitReason::abrupt ? ExitReason::abrupt : ExitReason::unknown;
+  if ((!logs_exit_ || has_unread_end_) && process_end_ != ExitReason::abrupt) return ExitReason::unknown;
+  // With -XX:+ExitOnOutOfMemoryError, the JVM stops without a summary.
+  return heap_.has_refused_request() ? ExitReason::out_of_memory : ExitReason::abrupt;
 }
 
 std::optional<ExitReason> new_exit(const EnumMap<ExitReason, std::int64_t>& before,

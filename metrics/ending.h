@@ -22,8 +22,8 @@ class Ending {
   void note_process_end(ExitReason shown) { process_end_ = shown; }
   // Says that the JVM may well live on in a renamed file, so that the next JVM's start is no sign of its end.
   void note_handover() { is_handed_over_ = true; }
-  // Says that the end of the log is out of reach, so that the lack of a summary proves nothing.
-  void note_unread_end() { logs_exit_ = false; }
+  // Says that the lines after the last pause are out of reach, so that the lack of a summary proves nothing.
+  void note_unread_end() { has_unread_end_ = true; }
   void note_shared_log() { is_shared_ = true; }
   void note_exit_is_logged() { logs_exit_ = true; }
 
@@ -58,6 +58,7 @@ class Ending {
     archive("logs_starts", logs_starts_);
     archive("is_closed", is_closed_);
     archive("is_handed_over", is_handed_over_);
+    archive("has_unread_end", has_unread_end_);
     archive("is_shared", is_shared_);
     archive("heap", heap_);
   }
@@ -69,7 +70,7 @@ class Ending {
   void note_life() {
     // The last pauses of a process may be read after its end, and must leave the kernel's word standing.
     if (reason_) reason_ = process_end_ = std::nullopt;
-    is_closed_ = is_handed_over_ = false;
+    is_closed_ = is_handed_over_ = has_unread_end_ = false;
     if (proven_ && ++pauses_since_proof_ > kMaxLatePauses) proven_.reset();
   }
   std::optional<ExitReason> prove(ExitReason reason);
@@ -83,6 +84,7 @@ class Ending {
   bool logs_starts_ = false;
   bool is_closed_ = false;  // The last thing that the JVM did was to close its log.
   bool is_handed_over_ = false;
+  bool has_unread_end_ = false;
   bool is_shared_ = false;
   FullHeap heap_;
 };

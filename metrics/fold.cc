@@ -158,7 +158,11 @@ void Fold::handle(const JvmStart& start) {
   // If the process still runs, this start is that of a second JVM on the same log.
   const bool lives_on = reading_.sees_process && reading_.freshness == Freshness::live && !last.has_process_ended();
   if (totals_.run.begun && !lives_on && !reading_.is_side_stream && !last.is_handed_over() && !last.is_shared()) {
-    if (const auto reason = last.conclude()) record_exit(*reason, {});
+    // The JVM may have been idle for long before it died while the agent was down, and an alert goes by this time.
+    const bool is_overdue = reading_.freshness == Freshness::backlog && reading_.written_by;
+    const Stamp at{.time = is_overdue ? Optional<Nanos>(stated_time(start.at).value_or(*reading_.written_by))
+                                      : std::nullopt};
+    if (const auto reason = last.conclude()) record_exit(*reason, at);
   }
   totals_.end_run(counting());
   if (reading_.is_side_stream) totals_.run.ending = last;

@@ -1,5 +1,8 @@
 #include "metrics/full_heap.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace gctail {
 namespace {
 
@@ -7,6 +10,7 @@ constexpr double kFull = 0.85;
 // Serial, Parallel and CMS cannot fill their survivor spaces, which may take a quarter of the heap.
 constexpr double kFullIfSplit = 0.75;
 constexpr double kLittle = 0.05;
+constexpr double kNothing = 0.01;
 constexpr double kCollapse = 0.5;
 constexpr Nanos kTimeToExit = 5 * kSecond;
 
@@ -26,11 +30,20 @@ bool is_left_full(const Usage& heap, const Identity& jvm) {
   return share(heap.after.value_or(0), heap, jvm) >= (may_be_split && frees_little(heap, jvm) ? kFullIfSplit : kFull);
 }
 
+// The present size is the measure here, because a heap that is far from its maximum grows in much larger steps.
+bool repeats_in_vain(const Usage& heap, Optional<Bytes> left_by_last) {
+  if (!heap.before || !heap.after || !heap.committed || !left_by_last) return false;
+  const auto [least, most] = std::minmax({*heap.before, *heap.after, *left_by_last});
+  return static_cast<double>(most - least) < kNothing * static_cast<double>(*heap.committed);
+}
+
 }  // namespace
 
 void FullHeap::note_full_gc(const Pause& pause, const Identity& jvm) {
   is_forced_ = trigger_of(pause.cause) == Trigger::pressure;
-  if (is_forced_) count_if_full(pause.heap, jvm);
+  if (!is_forced_) return;
+  count_if_full(pause.heap, jvm);
+  has_refused_request_ = repeats_in_vain(pause.heap, std::exchange(left_by_full_gc_, pause.heap.after));
 }
 
 void FullHeap::note_cycle(const Concurrent& cycle) {
@@ -53,11 +66,13 @@ void FullHeap::note_sizes(const Memory& memory, const Identity& jvm, const Momen
   if (memory.scope == Scope::reading || !heap.after) return;
   if (is_forced_ && jvm.collector == Collector::zgc) count_if_full(heap, jvm);
   // A concurrent collector may run one more cycle, which finds nothing, before the JVM is gone.
-  if (has_collapsed_ && frees_little(heap, jvm) && !is_left_full(heap, jvm)) return;
+  const bool is_refusal = is_forced_ && has_refused_request_;
+  if (has_collapsed_ && !is_refusal && frees_little(heap, jvm) && !is_left_full(heap, jvm)) return;
   has_collapsed_ = false;
   if (is_left_full(heap, jvm) && (is_forced_ || frees_little(heap, jvm))) return;
-  has_collapsed_ = is_exhausted() && was_futile_ && heap.before &&
-                   static_cast<double>(*heap.after) < kCollapse * static_cast<double>(*heap.before);
+  const bool has_emptied =
+      heap.before && static_cast<double>(*heap.after) < kCollapse * static_cast<double>(*heap.before);
+  has_collapsed_ = is_refusal || (is_exhausted() && was_futile_ && has_emptied);
   collapse_ = has_collapsed_ ? when : Moment{};
   full_gcs_ = 0;
 }

@@ -4,6 +4,11 @@
 //   Pause Full (G1 Compaction Pause) 31M->31M(32M)    A JVM tries twice before it throws, so the heap is now exhausted.
 //   Pause Full (G1 Compaction Pause) 31M->1M(8M)      The thread has died or caught the error, and its data is gone.
 //   Heap                                              An exit just after that is still due to the error.
+//
+// A growing array can also be too large for a heap that has room:
+//
+//   Pause Full (G1 Compaction Pause) 28M->17M(32M)
+//   Pause Full (G1 Compaction Pause) 17M->17M(32M)    Nothing was allocated since the first try, and nothing is freed.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +21,7 @@ class FullHeap {
  public:
   void note(const Pause& pause, const Identity& jvm) {
     is_forced_ = false;
+    has_refused_request_ &= pause.kind == PauseKind::cycle;
     if (pause.kind == PauseKind::full) note_full_gc(pause, jvm);
   }
   // Call this for a cycle of ZGC. One that threads had to wait for is its Full GC.
@@ -27,7 +33,10 @@ class FullHeap {
   void note_sizes(const Memory& memory, const Identity& jvm, const Moment& when);
 
   bool is_exhausted() const { return full_gcs_ >= kEnoughFullGcs; }
-  // Returns true if the last collection emptied an exhausted heap, and as far as is known did so just before `now`.
+  // Returns true if the last collection was a second try for one request, and made no room for it.
+  bool has_refused_request() const { return has_refused_request_; }
+  // Returns true if the last collection refused a request or emptied an exhausted heap, and as far as is known did so
+  // just before `now`.
   bool has_just_collapsed(const Moment& now) const;
 
   void fields(auto& archive) {
@@ -36,6 +45,8 @@ class FullHeap {
     archive("was_futile", was_futile_);
     archive("has_collapsed", has_collapsed_);
     archive("collapse", collapse_);
+    archive("left_by_full_gc", left_by_full_gc_);
+    archive("has_refused_request", has_refused_request_);
   }
 
  private:
@@ -49,6 +60,8 @@ class FullHeap {
   bool was_futile_ = false;    // The last of those that counted freed next to nothing.
   bool has_collapsed_ = false;
   Moment collapse_;
+  Optional<Bytes> left_by_full_gc_;  // The last Full GC for lack of memory left this much in use.
+  bool has_refused_request_ = false;
 };
 
 }  // namespace gctail

@@ -38,7 +38,7 @@ void Feeder::on_dropped_line(std::string_view head) {
 
 void Feeder::on_seam(bool bytes_lost) {
   stream_->parser.cross(bytes_lost ? Seam::gap : Seam::rotation, *sink_);
-  if (stream_->number == 0 && on_new_file_ && on_new_file_()) destination_.totals.edit().run.ending.note_handover();
+  if (stream_->number == 0 && on_new_file_) on_new_file_(destination_.totals.edit().run.ending, bytes_lost);
   // The part of history that was skipped must not pass for a time without pauses.
   if (bytes_lost && stream_->in_history) destination_.timeline_writer.forget();
 }

@@ -24,8 +24,8 @@ struct Destination {
 
 class Feeder final : public tail::FollowSink {
  public:
-  // This returns true if the last file's writer seems to live on.
-  using OnNewFile = std::function<bool()>;
+  // This is called when the main stream leaves a file, and may add to what is known of the run's end.
+  using OnNewFile = std::function<void(Ending& ending, bool bytes_lost)>;
 
   // `freshness` applies to the lines that are not history.
   Feeder(Checkpointed<LogRecord>& log, const Destination& destination, Freshness freshness, OnNewFile on_new_file = {})

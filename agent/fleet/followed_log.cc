@@ -58,14 +58,18 @@ bool FollowedLog::is_present() const {
 
 ReadState FollowedLog::poll(const Destination& destination) {
   const std::int64_t restarts = destination.totals->restarts;
-  Feeder feeder(record_, destination, freshness(), [&] {
+  Feeder feeder(record_, destination, freshness(), [&](Ending& ending, bool bytes_lost) {
     writer_.note_fresh_start();
-    return has_left_file_open(destination.now);
+    if (has_left_file_open(destination.now)) ending.note_handover();
+    // The next JVM may have written over the last one's exit summary while the agent was down.
+    const bool leaves_saved_file = !std::exchange(has_changed_files_, true) && catching_up_;
+    if (bytes_lost || (leaves_saved_file && status().misses_saved_file)) ending.note_unread_end();
   });
   const ReadState state = input_->poll(feeder);
   if (destination.totals->restarts != restarts) writer_.note_fresh_start();
   if (feeder.was_fed()) {
     unflushed_since_ = destination.now;
+    has_read_live_lines_ |= !catching_up_;
     if (!std::exchange(announced_, true)) note_unannounced_read();
   }
   report_problem();
@@ -84,7 +88,8 @@ ReadState FollowedLog::poll(const Destination& destination) {
 
 // Returns true if the writer of the last file has not closed it, although the log goes on in another.
 bool FollowedLog::has_left_file_open(Nanos now) {
-  if (catching_up_ || !is_writer_known_to_live()) return false;
+  // If the agent has read nothing live from the last file, the writer that it knows of is that of the new one.
+  if (!has_read_live_lines_ || !is_writer_known_to_live()) return false;
   if (!writer_.has_closed_since(now - kLongestStart)) registry_.watcher().dispatch();  // The event may still be queued.
   return !writer_.has_closed_since(now - kLongestStart);
 }
@@ -115,9 +120,10 @@ void FollowedLog::check(const Destination& destination, Rescan rescan) {
 }
 
 void FollowedLog::on_change(const FileEvent& event) {
+  writer_.note(event, registry_.clock().steady());
+  if (event.change == FileChange::opened || event.change == FileChange::closed_by_reader) return;
   announced_ = true;
   unannounced_reads_ = 0;
-  writer_.note(event, registry_.clock().steady());
   if (event.change == FileChange::written || event.change == FileChange::closed_by_writer) {
     input_->request_read();
   } else {

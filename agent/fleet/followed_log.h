@@ -79,6 +79,8 @@ class FollowedLog final : private Watcher::Listener {
   std::function<void()> wake_;
 
   bool catching_up_;
+  bool has_read_live_lines_ = false;
+  bool has_changed_files_ = false;
   WriterWatch writer_;
   bool announced_ = true;  // inotify has reported a change since the last check.
   int unannounced_reads_ = 0;

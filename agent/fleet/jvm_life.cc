@@ -12,6 +12,7 @@ namespace {
 constexpr Nanos kLongestWaitForCpuTimes = 50 * kMillisecond;
 constexpr Nanos kLongestWaitForLook = 2 * kSecond;
 constexpr Nanos kLongestWaitForLastLines = kSecond;
+constexpr Nanos kStartTimeSlack = 20 * kMillisecond;
 
 bool is_same_log(const std::optional<LogRecord>& closed, const ProcessLog& log) {
   return closed && log.is_same_as(closed->folder, closed->family);
@@ -82,6 +83,11 @@ void Jvm::note_process_end(ExitReason sign) {
   wake();
 }
 
+void Jvm::pass_on_process_end() {
+  if (const auto sign = std::exchange(end_of_unread_run_, std::nullopt))
+    totals_.edit().run.ending.note_process_end(*sign);
+}
+
 void Jvm::conclude_if_ended(Nanos now, Nanos closed_by) {
   Optional<Nanos> ended_at = logs_.empty() ? std::nullopt : logs_.front()->take_writers_end(closed_by);
   // The process is the better witness. It may close its log and go on.
@@ -92,7 +98,7 @@ void Jvm::conclude_if_ended(Nanos now, Nanos closed_by) {
 
   if (!logs_.empty()) logs_.front()->flush(gc_destination(now));
   Totals& totals = totals_.edit();
-  if (end_of_unread_run_) totals.run.ending.note_process_end(*std::exchange(end_of_unread_run_, std::nullopt));
+  pass_on_process_end();
   if (logs_.empty()) totals.run.ending.note_unread_end();
   // No JVM exits in good order in the middle of a pause, whatever its flags log.
   if (!logs_.empty() && logs_.front()->has_open_pause()) totals.run.ending.note_exit_is_logged();
@@ -101,14 +107,16 @@ void Jvm::conclude_if_ended(Nanos now, Nanos closed_by) {
 }
 
 void Jvm::attach(const JvmLook& look, std::function<void()> on_detach) {
-  if (end_of_unread_run_) totals_.edit().run.ending.note_process_end(*std::exchange(end_of_unread_run_, std::nullopt));
+  pass_on_process_end();
   has_new_process_ = process_ && process_->record().key != look.key();
   // The last process has ended while the agent was down. If its log is still there, that will say how.
   if (has_new_process_ && !process_->has_ended() && !process_->is_running() && was_found_as_process()) {
     totals_.edit().run.ending.note_process_end(ExitReason::unknown);
   }
   if (!process_) process_ = std::make_unique<JvmProcess>(part_, ProcessRecord{});
-  const bool has_ended = totals_->run.ending.reason() || awaits_conclusion();
+  // A process is still there for a moment after it has logged its exit.
+  const bool is_its_own_run = totals_->run.identity.start_time >= look.start_time - kStartTimeSlack;
+  const bool has_ended = (totals_->run.ending.reason() && !is_its_own_run) || awaits_conclusion();
   const std::int64_t earlier_exits = exit_count(*totals_) + (awaits_conclusion() ? 1 : 0);
   process_->attach(look, has_ended ? Optional<std::int64_t>(earlier_exits) : std::nullopt, std::move(on_detach));
   awaits_process_ = false;

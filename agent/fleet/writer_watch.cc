@@ -9,6 +9,8 @@ namespace {
 
 // On a busy machine, the events of one touch or one close may reach the agent this far apart.
 constexpr Nanos kLongestTouch = 2 * kSecond;
+// This is short, because a JVM's end stays unseen if it follows within this time after a reader has opened the log.
+constexpr Nanos kLongestVisit = 200 * kMillisecond;
 constexpr Nanos kLongestRotation = 5 * kSecond;
 constexpr std::size_t kMaxCloses = 8;
 constexpr int kMaxReopenings = 1000;
@@ -17,10 +19,12 @@ constexpr int kMaxReopenings = 1000;
 
 void WriterWatch::note(const FileEvent& event, Nanos now) {
   switch (event.change) {
+    case FileChange::opened: return note_open(event.watch, now);
+    case FileChange::closed_by_reader: return visit_.reset();
     case FileChange::written: return note_write(event.watch, now);
     case FileChange::closed_by_writer: return note_close(event.watch, now);
     case FileChange::attributes:
-      if (event.name.empty()) last_touch_ = now;
+      if (event.name.empty() && visit_) visit_->has_touched = true;
       break;
     case FileChange::entry_closed:
       if (has_written_) add({.at = now, .name = std::string(event.name)});
@@ -30,25 +34,41 @@ void WriterWatch::note(const FileEvent& event, Nanos now) {
       break;
     case FileChange::unknown:
       closes_.clear();
+      visit_.reset();
       has_written_ = is_writing_ = false;
       break;
   }
 }
 
+// The agent itself may open the file just after a new JVM has, so the first of the two counts.
+void WriterWatch::note_open(int watch, Nanos now) {
+  if (visit_ && visit_->watch == watch && now - visit_->began < kLongestVisit) return;
+  visit_ = {.began = now, .watch = watch, .found_writer = is_writing_};
+}
+
 void WriterWatch::note_write(int watch, Nanos now) {
-  if (std::ranges::count(closes_, watch, &Close::watch) > 0) reopenings_ = std::min(reopenings_ + 1, kMaxReopenings);
+  const auto was_by_this_writer = [watch](const Close& close) { return close.watch == watch && !close.ends_visit; };
+  if (std::ranges::any_of(closes_, was_by_this_writer)) reopenings_ = std::min(reopenings_ + 1, kMaxReopenings);
   std::erase_if(closes_, [watch](const Close& close) { return close.watch == watch || close.watch == 0; });
   if (!std::exchange(is_writing_, true)) writing_since_ = now;
   has_written_ = true;
-  last_touch_.reset();
+  if (visit_) {
+    visit_->has_written = true;
+    visit_->has_touched = false;
+  }
 }
 
 void WriterWatch::note_close(int watch, Nanos now) {
   // The folder has just reported the same close by name.
   if (!closes_.empty() && closes_.back().watch == 0 && now - closes_.back().at < kLongestTouch) closes_.pop_back();
-  if (std::exchange(last_touch_, std::nullopt) >= now - kLongestTouch) return;
-  add({.at = now, .watch = watch});
-  is_writing_ = false;
+  const Visit visit = std::exchange(visit_, std::nullopt).value_or(Visit{});
+  const bool is_of_visit =
+      visit.watch == watch && now - visit.began < (visit.has_touched ? kLongestTouch : kLongestVisit);
+  if (is_of_visit && (visit.has_touched || !visit.has_written)) return;
+  // If no writer was known before, the one that has just written may have been the JVM.
+  const bool ends_visit = is_of_visit && visit.found_writer;
+  add({.at = now, .watch = watch, .ends_visit = ends_visit});
+  is_writing_ = ends_visit;
 }
 
 void WriterWatch::add(Close close) {
@@ -67,13 +87,15 @@ Optional<Nanos> WriterWatch::take_end(const tail::FollowStatus& status, Nanos by
   if (last_close_ > by || !std::exchange(has_unjudged_close_, false) || reopenings_ > 0) return std::nullopt;
   const auto live_paths = std::span(status.files).subspan(status.reads_copy ? 1 : 0);
   std::vector<Nanos> times;
+  bool has_left = false;
   for (const Close& close : closes_) {
     const auto has_its_name = [&](const std::string& path) { return path.ends_with('/' + close.name); };
     const bool is_of_live_file = close.watch != 0 ? std::ranges::count(live_files_, close.watch) > 0
                                                   : std::ranges::any_of(live_paths, has_its_name);
     if (is_of_live_file) times.push_back(close.at);
+    has_left |= is_of_live_file && !close.ends_visit;
   }
-  if (times.empty()) return std::nullopt;
+  if (!has_left) return std::nullopt;
 
   // If the live file became empty at about the time of the last close, then one close belongs to that rotation.
   const Nanos emptied_at = status.modified.value_or(0) - clock.wall() + clock.steady();

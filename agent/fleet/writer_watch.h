@@ -3,7 +3,7 @@
 // A JVM keeps its log open until it ends, however it ends. But a close is not always an end:
 //
 //   a rotation      closes one file and leaves an empty one, whether the JVM, a container runtime or logrotate does it
-//   touch           opens it, sets its time and closes it
+//   a visit         opens it and closes it at once, as touch and `echo >>` do
 //   a shipper       may open the file for each write, and then its closes mean nothing
 #pragma once
 
@@ -43,8 +43,18 @@ class WriterWatch {
     Nanos at = 0;
     int watch = 0;
     std::string name;  // This is set instead if the file was closed before it could be watched.
+    bool ends_visit = false;
+  };
+  // inotify does not say who has opened a file, or whether to write it. Only a close that follows soon tells.
+  struct Visit {
+    Nanos began = 0;
+    int watch = 0;
+    bool found_writer = false;
+    bool has_written = false;
+    bool has_touched = false;
   };
 
+  void note_open(int watch, Nanos now);
   void note_write(int watch, Nanos now);
   void note_close(int watch, Nanos now);
   void add(Close close);
@@ -52,7 +62,7 @@ class WriterWatch {
   std::vector<int> live_files_;
   std::vector<Close> closes_;  // These are the last few that no write to the same file has followed.
   Optional<Nanos> last_close_;
-  Optional<Nanos> last_touch_;
+  std::optional<Visit> visit_;
   Nanos writing_since_ = 0;
   int reopenings_ = 0;
   bool is_writing_ = false;

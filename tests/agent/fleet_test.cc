@@ -99,8 +99,9 @@ TEST_F(OneLog, IsDownAndNotFrozenOnceOnlyArchivesRemain) {
   append("logs/gc.log", young_pauses(0, 1) + kPauseStart);
   step();
   EXPECT_EQ(pause_in_progress_after(kSecond), kSecond);
+  std::ofstream log(path("logs/gc.log"), std::ios::app);
   shift_last_write("logs/gc.log", std::chrono::seconds(-30));
-  append("logs/gc.log", "");  // inotify takes the setting of the time for a write, so this adds a close.
+  log.close();  // inotify takes the setting of the time for a write, so a close must follow it.
   std::filesystem::remove(path("logs/gc.log"));
   step();
   EXPECT_FALSE(only_jvm().view(0).source.up);

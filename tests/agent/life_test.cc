@@ -89,6 +89,61 @@ TEST_F(Life, AChangeOfModeHidesNoExitThatIsLogged) {
   EXPECT_EQ(is_up(), false);
 }
 
+TEST_F(Life, AChangeOfModeHidesNoKill) {
+  std::ofstream log = start_jvm();
+  clock.advance(kMinute);
+  std::filesystem::permissions(path("gc.log"), std::filesystem::perms::owner_all);
+  log.close();
+  wait_for_verdict();
+  EXPECT_EQ(is_up(), false);
+}
+
+TEST_F(Life, AnotherWritersVisitIsNoExit) {
+  std::ofstream log = start_jvm();
+  for (const char* text : {"deployed\n", "", "deployed again\n"}) {
+    clock.advance(kMinute);
+    append("gc.log", text);
+    wait_for_verdict();
+    EXPECT_EQ(is_up(), true);
+  }
+  log.close();
+  wait_for_verdict();
+  EXPECT_EQ(exits(), 1);
+}
+
+TEST_F(Life, ReadersHideNoKill) {
+  std::ofstream log = start_jvm();
+  const std::ifstream pager(path("gc.log"));
+  step();
+  clock.advance(kSecond);
+  std::ifstream(path("gc.log")).close();
+  log.close();
+  wait_for_verdict();
+  EXPECT_EQ(is_up(), false);
+}
+
+TEST_F(Life, AKillWhileTheAgentWasDownCountsAtTheNextStart) {
+  std::ofstream log = start_jvm();
+  const std::string checkpoint = kill();
+  log.close();
+  restore(checkpoint);
+  step();
+  std::filesystem::rename(path("gc.log"), path("gc.log.0"));
+  log = start_jvm();
+  EXPECT_EQ(exits(), 1);
+}
+
+TEST_F(Life, AnExitThatOnlyTheNextStartShowsIsNotDatedToTheLastLine) {
+  append("gc.log", kG1Banner + young_pauses(0, 1));
+  shift_last_write("gc.log", -std::chrono::hours(1));
+  step();
+  const std::string checkpoint = kill();
+  run_jvm("gc.log", 1);
+  restore(checkpoint);
+  step();
+  EXPECT_GT(only_jvm().totals().last_exit[ExitReason::unknown].time, clock.wall() - kMinute);
+}
+
 TEST_F(Life, AnEndRightAfterARotationIsNoticed) {
   std::ofstream log = start_jvm();
   log.close();

@@ -1,12 +1,15 @@
 """From a path alone, with no sight of the process, the agent knows when a real JVM ends, and how."""
+import re
 import signal
 import subprocess
 
 import pytest
 
-from tests.e2e.harness.jvm import ReferenceLog
+from tests.e2e.harness.jvm import ReferenceLog, log_flags
+from tests.e2e.harness.process import Process
 from tests.e2e.harness.prometheus import find_tool
 from tests.e2e.harness.waiting import wait_until
+from tests.workload import java
 
 
 def logging_flags(jdk, path):
@@ -58,6 +61,27 @@ def test_flags_that_log_no_exit_leave_its_reason_unknown(lab, logs):
     wait_for_more_pauses(agent, 3)
     jvm.finish()
     assert exits(agent.wait_for("gclog_jvm_up", 0)) == {"unknown": 1}
+
+
+def test_an_exit_whose_summary_was_written_over_while_the_agent_was_down_is_not_called_abrupt(lab, logs):
+    arguments = (logs / "gc.log", "--state.dir", lab.folder / "state")
+    agent = lab.agent(*arguments)
+    jvm = lab.jvm(log_flags(8, logs / "gc.log"), "steady pace=200", 8)
+    wait_for_more_pauses(agent, 3)
+    agent.stop()
+    jvm.finish()
+    lab.jvm(log_flags(8, logs / "gc.log"), "steady pace=200", 8)
+    wait_until(lambda: re.fullmatch(r"(?s)(?!.*\nHeap\n).*Times.*", (logs / "gc.log").read_text()), "the next run")
+    assert exits(lab.agent(*arguments).wait_for("gclog_jvm_restarts_total", 1)) == {"unknown": 1}
+
+
+@pytest.mark.parametrize("flags", [[], ["-XX:+ExitOnOutOfMemoryError"]])
+@pytest.mark.parametrize(("jdk", "collector"), [(8, "parallel"), (21, "serial"), (25, "g1")])
+def test_an_array_that_outgrows_a_heap_with_room_is_an_out_of_memory_exit(lab, logs, jdk, collector, flags):
+    agent = lab.agent(logs / "gc.log")
+    command = java.workload_command(jdk, collector, [*log_flags(jdk, logs / "gc.log"), *flags], [], "Outgrow")
+    assert lab.start(Process, command).wait() != 0
+    assert exits(agent.wait_for("gclog_jvm_up", 0)) == {"out_of_memory": 1}
 
 
 def test_a_jvm_that_was_killed_in_a_pause_is_not_frozen(lab, log):

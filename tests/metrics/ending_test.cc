@@ -95,6 +95,43 @@ TEST_F(EndingTest, AHeapThatEmptiesJustBeforeTheSummaryWasADyingThreads) {
   }
 }
 
+TEST_F(EndingTest, ARequestThatAHeapWithRoomRefusesIsTheReasonOfAnEndThatFollowsAtOnce) {
+  const auto refuse = [this] {
+    collect(PauseKind::full, 80, 50);
+    collect(PauseKind::young, 50, 50);
+    collect(PauseKind::full, 50, 50);
+  };
+  refuse();
+  summary();
+  EXPECT_EQ(exits_at_restart(), "out_of_memory");
+  refuse();
+  young();
+  summary();
+  EXPECT_EQ(exits_at_restart(), "clean");
+  refuse();
+  EXPECT_EQ(exits_at_restart(), "unknown");
+  fold.on(EndSign{.kind = EndSign::Kind::exit_is_logged});
+  refuse();
+  EXPECT_EQ(exits_at_restart(), "out_of_memory");
+}
+
+TEST_F(EndingTest, FullGcsOfAGrowingHeapRefuseNothing) {
+  collect(PauseKind::full, 30, 30);
+  collect(PauseKind::full, 40, 40);
+  summary();
+  EXPECT_EQ(exits(), "clean");
+}
+
+TEST_F(EndingTest, AnUnreadEndProvesNoKillUntilTheNextPause) {
+  fold.on(EndSign{.kind = EndSign::Kind::exit_is_logged});
+  totals.run.ending.note_unread_end();
+  EXPECT_EQ(exits_at_restart(), "unknown");
+  fold.on(EndSign{.kind = EndSign::Kind::exit_is_logged});
+  totals.run.ending.note_unread_end();
+  young();
+  EXPECT_EQ(exits_at_restart(), "abrupt");
+}
+
 TEST_F(EndingTest, TheKernelsWordWinsUnlessThereIsASummary) {
   exhaust();
   totals.run.ending.note_process_end(ExitReason::oom_killed);
