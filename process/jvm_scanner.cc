@@ -76,14 +76,14 @@ std::vector<ScannedJvm> JvmScanner::scan(Nanos now, const MayLookAt& may_look_at
   const Descriptor proc(open("/proc", O_PATH | O_DIRECTORY | O_CLOEXEC));
   std::vector<ScannedJvm> jvms;
   for (const std::int64_t pid : processes_to_count(now)) {
-    if (auto jvm = count(proc, pid, now, may_look_at)) jvms.push_back(std::move(*jvm));
+    if (auto jvm = examine(proc, pid, now, may_look_at)) jvms.push_back(std::move(*jvm));
   }
   return jvms;
 }
 
 // Counts the process's threads, and reads its map if that is due. Returns the JVM, if it is one.
-std::optional<ScannedJvm> JvmScanner::count(const Descriptor& proc, std::int64_t pid, Nanos now,
-                                            const MayLookAt& may_look_at) {
+std::optional<ScannedJvm> JvmScanner::examine(const Descriptor& proc, std::int64_t pid, Nanos now,
+                                              const MayLookAt& may_look_at) {
   struct stat tasks{};
   const bool exists = fstatat(proc.number(), (std::to_string(pid) + "/task").c_str(), &tasks, 0) == 0;
   const auto threads = static_cast<std::int64_t>(tasks.st_nlink) - 2;  // Each is a folder, beside "." and "..".

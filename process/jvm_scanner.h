@@ -59,7 +59,7 @@ class JvmScanner {
   };
 
   std::set<std::int64_t> processes_to_count(Nanos now);
-  std::optional<ScannedJvm> count(const Descriptor& proc, std::int64_t pid, Nanos now, const MayLookAt& may_look_at);
+  std::optional<ScannedJvm> examine(const Descriptor& proc, std::int64_t pid, Nanos now, const MayLookAt& may_look_at);
   static void look_at(std::int64_t pid, Known& known, Nanos now);
 
   std::unordered_map<std::int64_t, Known> known_;  // This has only the processes with enough threads.

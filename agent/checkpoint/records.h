@@ -81,6 +81,7 @@ struct ProcessRecord {
   Optional<std::int64_t>
       earlier_exits;  // If the JVM's exits still add up to this, then this process's is not among them.
   bool has_log = false;
+  bool has_proven_log = false;
   std::string version;
   Collector collector = Collector::unknown;
   Optional<Bytes> heap_max;
@@ -93,6 +94,7 @@ struct ProcessRecord {
     archive("ended_at", ended_at);
     archive("earlier_exits", earlier_exits);
     archive("has_log", has_log);
+    archive("has_proven_log", has_proven_log);
     archive("version", version);
     archive("collector", collector);
     archive("heap_max", heap_max);

@@ -75,7 +75,7 @@ void JvmLook::read_counters() {
 }
 
 bool JvmLook::is_search_due(Nanos age) const {
-  if (time < next_search_ || is_in_pause) return false;
+  if (time < next_search_ || (is_in_pause && search->has_proven_log())) return false;
   if (age < kYouth || search->has_proven_log() || !perf) return true;
   // A log is known by its collections, so a JVM that has had none since the last search has none to find.
   return last_search_ < last_collection_ + kLongestLogDelay || time >= last_search_ + kLongestSearchRest;

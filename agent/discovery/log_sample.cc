@@ -1,24 +1,23 @@
 #include "agent/discovery/log_sample.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "agent/disk/disk_workers.h"
 #include "parsers/log_parser.h"
-#include "tail/find/family.h"
 
 namespace gctail {
 namespace {
 
-constexpr std::ptrdiff_t kNewestFiles = 2;
 constexpr std::int64_t kSampleBytes = kMiB;
 constexpr std::size_t kBytesPerTurn = 64 * kKiB;
 constexpr int kMaxSampleTurns = 64;
-// The counters run ahead of the log. With the fewest flags, ZGC has three pauses before it logs their cycle.
-constexpr std::int64_t kMostUnloggedCollections = 4;
+// The counters run ahead of the log. With the fewest flags, ZGC has several pauses before it logs their cycle.
+constexpr std::int64_t kMostUnloggedCollections = 8;
 
 class ContentSpotter final : public tail::FollowSink, public SinkFor<ContentSpotter> {
  public:
-  // If `run` is set, the lines that it rules out do not count, and nor do any before them.
+  // If `run` is set, the lines that it rules out do not count, and nor do any before them. A Follower that skips
+  // ahead first delivers the head of the file, and `skips_head` leaves that out if an earlier sample has judged it.
   ContentSpotter(const PresentRun* run, bool skips_head) : run_(run), skips_head_(skips_head) {}
 
   void on_origin(const tail::Origin& /*origin*/) override {}
@@ -63,49 +62,57 @@ class ContentSpotter final : public tail::FollowSink, public SinkFor<ContentSpot
 
 }  // namespace
 
-void LogSample::take(ProcessLog& log, const tail::FollowOptions& options, const PresentRun& run) {
-  const Optional<std::int64_t> collections = evidence_ == LogEvidence::presumed || !end_ ? run.count_collections() : 0;
-  const tail::Listing listing = tail::Family(log.held_path(), *options.clock, {}, options.may_read).list();
-  log.files = tail::ids_of(listing.members);
-  log.files.erase(log.files.begin(), log.files.end() - std::min(std::ssize(log.files), kNewestFiles));
-  if (evidence_ == LogEvidence::proven || listing.members.empty()) return;
-
+void LogSample::take(const ProcessLog& log, const std::vector<tail::FamilyFile>& files,
+                     const tail::FollowOptions& options, const PresentRun& run) {
+  if (evidence_ == LogEvidence::proven || files.empty()) return;
   const bool is_first = !end_;
-  const FileInfo& newest = listing.members.back().info;
-  if (is_first) first_collections_ = collections;
-  if (std::exchange(size_, newest.size) != newest.size) {
-    const LogContent added = read(log, options, run);
-    const bool may_be_old = is_first && log.is_standard_output && run.is_younger_than(newest);
-    if (added.has_collections) {
-      content_ = added;
+  // The counters are read first, so that the file has had the time to show what they count.
+  const auto collections = run.count_collections();
+  std::int64_t bytes = 0;
+  for (const tail::FamilyFile& file : files) bytes = saturating_add(bytes, file.info.size);
+
+  if (std::exchange(bytes_, bytes) != bytes) {
+    const Addition added = read(log, options, run);
+    if (added.has_skipped) collections_before_ = collections;
+    content_.has_safepoints |= added.content.has_safepoints;
+    if (added.content.has_collections) {
+      const bool may_be_old = is_first && log.is_standard_stream && run.started_after(files.back().info);
       evidence_ = may_be_old ? LogEvidence::presumed : LogEvidence::proven;
+      content_ = added.content;
       return;
     }
-    content_.has_safepoints |= added.has_safepoints;
-    const bool is_waiting = (size_ == 0 || content_.has_safepoints) && is_named_like_gc_log(log.name);
-    if (is_first && is_waiting) evidence_ = LogEvidence::presumed;
-    if (!is_waiting && !content_.has_collections) evidence_ = LogEvidence::none;
   }
-  if (evidence_ == LogEvidence::presumed && collections > first_collections_.value_or(0) + kMostUnloggedCollections) {
+  if (!content_.has_collections) {
+    const bool awaits_first_collection = is_named_like_gc_log(log.name) && (bytes == 0 || content_.has_safepoints);
+    const bool is_presumed = awaits_first_collection && (is_first || evidence_ == LogEvidence::presumed);
+    evidence_ = is_presumed ? LogEvidence::presumed : LogEvidence::none;
+  }
+  if (collections > collections_before_.value_or(0) + kMostUnloggedCollections) {
     evidence_ = LogEvidence::none;
-    content_ = {};
+    if (content_.has_collections) content_ = {};
   }
   if (!content_.has_collections && !content_.has_safepoints) end_of_other_lines_ = end_;
 }
 
-LogContent LogSample::read(const ProcessLog& log, tail::FollowOptions options, const PresentRun& run) {
+void LogSample::take_as_proven() {
+  evidence_ = LogEvidence::proven;
+  content_.has_collections = true;
+}
+
+LogSample::Addition LogSample::read(const ProcessLog& log, tail::FollowOptions options, const PresentRun& run) {
+  const bool is_first = !end_;
   options.history_bytes = kSampleBytes;
   std::optional<tail::Follower> follower;
-  if (end_) follower.emplace(log.held_path(), *end_, options);
-  const bool skips = !follower || follower->status().lag_bytes > kSampleBytes;
+  if (!is_first) follower.emplace(log.held_path(), *end_, options);
+  const bool skips = is_first || follower->status().lag_bytes > kSampleBytes;
   if (skips) follower.emplace(log.held_path(), tail::Start::skip_history, options);
 
-  ContentSpotter spotter(!end_ && log.is_standard_output ? &run : nullptr, end_ && skips);
+  ContentSpotter spotter(is_first && log.is_standard_stream ? &run : nullptr, skips && !is_first);
   for (int turn = 0; turn < kMaxSampleTurns && follower->poll(kBytesPerTurn, spotter); ++turn) {
     DiskWorkers::note_progress();
   }
   end_ = follower->save();
-  return spotter.finish();
+  return {spotter.finish(), skips};
 }
 
 }  // namespace gctail

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "agent/discovery/present_run.h"
 #include "agent/discovery/process_log.h"
+#include "tail/find/family.h"
 
 namespace gctail {
 
@@ -22,8 +24,10 @@ struct LogContent {
 
 class LogSample {
  public:
-  // Reads the family's head and end the first time, and later what has been added. Also fills in `log.files`.
-  void take(ProcessLog& log, const tail::FollowOptions& options, const PresentRun& run);
+  // Reads the family's head and end the first time, and later what has been added to its `files`.
+  void take(const ProcessLog& log, const std::vector<tail::FamilyFile>& files, const tail::FollowOptions& options,
+            const PresentRun& run);
+  void take_as_proven();
 
   LogEvidence evidence() const { return evidence_; }
   const LogContent& content() const { return content_; }
@@ -31,12 +35,17 @@ class LogSample {
   const std::optional<tail::FollowerState>& end_of_other_lines() const { return end_of_other_lines_; }
 
  private:
-  LogContent read(const ProcessLog& log, tail::FollowOptions options, const PresentRun& run);
+  struct Addition {
+    LogContent content;
+    bool has_skipped = false;
+  };
+
+  Addition read(const ProcessLog& log, tail::FollowOptions options, const PresentRun& run);
 
   LogEvidence evidence_ = LogEvidence::none;
   LogContent content_;
-  std::int64_t size_ = -1;
-  Optional<std::int64_t> first_collections_;  // The JVM had had this many when the first sample was taken.
+  std::int64_t bytes_ = -1;
+  Optional<std::int64_t> collections_before_;  // Every line has been read since the JVM had had this many.
   std::optional<tail::FollowerState> end_;
   std::optional<tail::FollowerState> end_of_other_lines_;
 };

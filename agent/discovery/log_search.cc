@@ -2,65 +2,87 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "agent/discovery/run_start.h"
 #include "tail/find/family_name.h"
 
 namespace gctail {
+namespace {
+
+constexpr std::ptrdiff_t kNewestFiles = 2;
+
+}  // namespace
 
 void LogSearch::run(const process::Process& process, const process::JvmIdentity& jvm, const PresentRun& run) {
   const WallTime now = options_.clock->wall();
   OpenLogs open = find_open_logs(process, jvm);
   problem = std::move(open.problem);
   is_refused = open.is_refused;
+  give_archives_the_gc_logs_name(open.logs);
   drop_gc_log_if_closed(open.logs);
   std::erase_if(candidates_, [&](const auto& entry) {
     return std::ranges::count(open.logs, entry.first, &ProcessLog::family) == 0;
   });
-  for (ProcessLog& log : open.logs) sample(log, run);
+  for (ProcessLog& log : open.logs) examine(log, run);
   if (!has_missed_gc_log_) choose_gc_log(open.logs);
   choose_safepoint_log(open.logs);
-  last_search_ = now;
+  searched_at_ = now;
 }
 
-// One search may fall in the middle of a rotation. After one by logrotate, the JVM may write on in an archive.
+// After a rotation by logrotate, the JVM may write on in an archive. That is still the same log.
+void LogSearch::give_archives_the_gc_logs_name(std::vector<ProcessLog>& logs) const {
+  for (ProcessLog& log : logs) {
+    const bool is_beside_it = gc_log && log.folder->record.is_same_as(gc_log->folder->record);
+    if (!is_beside_it || !tail::FamilyName(gc_log->name).place_of(log.name)) continue;
+    log.name = gc_log->name;
+    log.family = gc_log->family;
+  }
+}
+
+// One search may fall in the middle of a rotation, so it takes two.
 void LogSearch::drop_gc_log_if_closed(const std::vector<ProcessLog>& logs) {
-  const auto is_of_gc_log = [&](const ProcessLog& log) {
-    return log.folder->record.is_same_as(gc_log->folder->record) &&
-           (log.name == gc_log->name || tail::FamilyName(gc_log->name).place_of(log.name));
-  };
-  const bool had_missed_it = std::exchange(has_missed_gc_log_, gc_log && std::ranges::none_of(logs, is_of_gc_log));
-  if (!had_missed_it || !has_missed_gc_log_) return;
+  const bool misses_it = gc_log && std::ranges::count(logs, gc_log->family, &ProcessLog::family) == 0;
+  if (!std::exchange(has_missed_gc_log_, misses_it) || !misses_it) return;
   gc_log = safepoint_log = std::nullopt;
   is_proven_ = has_missed_gc_log_ = false;
 }
 
-// Sets `log.start` too.
-void LogSearch::sample(ProcessLog& log, const PresentRun& run) {
-  auto& [sample, start] = candidates_[log.family];
+void LogSearch::examine(ProcessLog& log, const PresentRun& run) {
+  Candidate& candidate = candidates_[log.family];
   const tail::FollowOptions options = log.confined(options_);
-  sample.take(log, options, run);
-  if (sample.evidence() == LogEvidence::none && !sample.content().has_safepoints) return start.reset();
+  const auto files = tail::Family(log.held_path(), *options.clock, {}, options.may_read).list().members;
+  log.files = tail::ids_of(files);
+  log.files.erase(log.files.begin(), log.files.end() - std::min(std::ssize(log.files), kNewestFiles));
+  candidate.sample.take(log, files, options, run);
+  if (is_known(log)) candidate.sample.take_as_proven();
 
-  if (is_proven_ && !has_missed_gc_log_ && sample.content().has_collections) {
-    start = {.boundary_pending = true};  // Its pauses so far have been counted from the present GC log.
-  } else if (!start && sample.end_of_other_lines()) {
-    start = sample.end_of_other_lines();
-  } else if (!start && (last_search_ || hints_.counts_from_start)) {
-    const PresentRun* rules = log.is_standard_output ? &run : nullptr;
-    start = start_of_run(log.held_path(), last_search_.value_or(run.start_time), options, rules);
-  } else if (!start) {
-    start = {.boundary_pending = true};
+  const LogContent& content = candidate.sample.content();
+  if (candidate.sample.evidence() == LogEvidence::none && !content.has_safepoints) {
+    candidate.start.reset();
+  } else if (is_proven_ && !has_missed_gc_log_ && content.has_collections) {
+    candidate.start = {.boundary_pending = true};  // Its pauses so far have been counted from the present GC log.
+  } else if (!candidate.start) {
+    candidate.start = first_line_of(log, run);
   }
-  log.start = *start;
+  log.start = candidate.start.value_or(tail::FollowerState{});
+}
+
+tail::FollowerState LogSearch::first_line_of(const ProcessLog& log, const PresentRun& run) const {
+  if (const auto& end = sample_of(log).end_of_other_lines()) return *end;
+  // A file that turns up after the first search is a new log, unless it is a standard stream under a new name.
+  const bool is_history = searched_at_ ? log.is_standard_stream : !hints_.counts_from_start;
+  if (is_history) return {.boundary_pending = true};
+  return start_of_run(log.held_path(), searched_at_.value_or(run.start_time), log.confined(options_),
+                      log.is_standard_stream ? &run : nullptr);
 }
 
 void LogSearch::choose_gc_log(const std::vector<ProcessLog>& logs) {
   const auto rank = [this](const ProcessLog& log) {
     const LogSample& sample = sample_of(log);
     const bool is_present = gc_log && gc_log->family == log.family;
-    return std::tuple(log.is_same_as(hints_.known_folder, hints_.known_family), sample.evidence(), is_present,
-                      sample.content().has_detail, !log.is_standard_output);
+    return std::tuple(is_known(log), sample.evidence(), is_present, sample.content().has_detail,
+                      !log.is_standard_stream);
   };
   const ProcessLog* best = nullptr;
   std::vector<FileId> files;

@@ -14,7 +14,7 @@ namespace gctail {
 // What the agent knows of a process before its first search.
 struct SearchHints {
   bool counts_from_start = false;  // Otherwise what the first search finds is history.
-  // The checkpoint has a position in this log, so it is kept even if the JVM has a better one by now.
+  // This log was proven before the agent restarted, so it is kept even if the JVM has a better one by now.
   std::optional<FolderRecord> known_folder;
   std::string known_family;
 };
@@ -29,7 +29,7 @@ class LogSearch {
   // A proven GC log stays the same for as long as the JVM writes to any file of its family.
   std::optional<ProcessLog> gc_log;
   std::optional<ProcessLog> safepoint_log;
-  std::string problem;
+  std::string problem;  // This and the next come from the last search's OpenLogs.
   bool is_refused = false;
 
   Collector logged_collector() const;
@@ -42,15 +42,19 @@ class LogSearch {
     std::optional<tail::FollowerState> start;  // This is set once the file shows a line of the JVM's.
   };
 
+  void give_archives_the_gc_logs_name(std::vector<ProcessLog>& logs) const;
   void drop_gc_log_if_closed(const std::vector<ProcessLog>& logs);
-  void sample(ProcessLog& log, const PresentRun& run);
+  // Samples the log, and fills in its `files` and its `start`.
+  void examine(ProcessLog& log, const PresentRun& run);
+  tail::FollowerState first_line_of(const ProcessLog& log, const PresentRun& run) const;
   void choose_gc_log(const std::vector<ProcessLog>& logs);
   void choose_safepoint_log(const std::vector<ProcessLog>& logs);
+  bool is_known(const ProcessLog& log) const { return log.is_same_as(hints_.known_folder, hints_.known_family); }
   const LogSample& sample_of(const ProcessLog& log) const { return candidates_.at(log.family).sample; }
 
   tail::FollowOptions options_;
   SearchHints hints_;
-  Optional<WallTime> last_search_;
+  Optional<WallTime> searched_at_;
   bool is_proven_ = false;
   bool has_missed_gc_log_ = false;
   std::map<std::string, Candidate> candidates_;  // The key is the family.

@@ -24,8 +24,8 @@ struct PresentRun {
     return perf ? Optional<std::int64_t>(perf->collection_count()) : std::nullopt;
   }
 
-  // A script may have made the file just before it started the JVM.
-  bool is_younger_than(const FileInfo& file) const { return file.id.born < start_time - kSlack; }
+  // Returns true if the file was made before this run, and not just by the script that started it.
+  bool started_after(const FileInfo& file) const { return file.id.born < start_time - kSlack; }
 
   // Returns true if this run cannot have logged the event: it has not ended, and its lines are no older than itself.
   template <class Event>

@@ -52,7 +52,7 @@ void add_container_output(const std::string& path, OpenLogs& open_logs) {
   open_logs.logs.push_back({.folder = std::move(folder),
                             .name = std::string(file_name_of(path)),
                             .family = path,
-                            .is_standard_output = true});
+                            .is_standard_stream = true});
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ OpenLogs find_open_logs(const process::Process& process, const process::JvmIdent
     const std::string name(file_name_of(file.path));
     ProcessLog log{.folder = hold_folder(root, parent_of(file.path), *user),
                    .name = family_name_of(name, jvm),
-                   .is_standard_output = file.is_standard_stream()};
+                   .is_standard_stream = file.is_standard_stream()};
     const auto info = log.folder ? info_of_entry(log.folder->descriptor.path() + '/' + name) : std::nullopt;
     if (!info || info->id != file.info.id || !user->may_read(*info)) {
       found.problem = fmt::format("will not read {}: the JVM's own user could not open it by that path", file.path);

@@ -16,7 +16,7 @@ struct ProcessLog {
   std::shared_ptr<const HeldFolder> folder;
   std::string name;    // This is the name of the family within the folder.
   std::string family;  // This is the path by which an operator can reach it, such as /proc/123/root/logs/gc.log.
-  bool is_standard_output = false;  // Standard error counts as that too.
+  bool is_standard_stream = false;  // It is standard output or standard error.
   std::vector<FileId> files;        // These are the family's newest files, and for the GC log also those of any other.
   tail::FollowerState start;        // Counting begins here.
 
@@ -41,7 +41,7 @@ OpenLogs find_open_logs(const process::Process& process, const process::JvmIdent
 // Finds the log of a process that has ended. That works if its folder lies in the machine's root or the agent's own.
 std::optional<ProcessLog> reopen_log(const std::string& family, const FolderRecord& folder);
 
-// Returns true for a name such as gc.log or kafkaServer-gc.log, in which "gc" is a word.
+// Returns true for a name such as gc.log or kafkaServer-gc.log, in which "gc" is a word and "safepoint" is not.
 bool is_named_like_gc_log(std::string_view file_name);
 
 }  // namespace gctail

@@ -34,7 +34,7 @@ class StartSpotter final : public tail::LineSink, public SinkFor<StartSpotter> {
   bool has_doubtful_lines(const FileInfo& file) const {
     if (run_ == nullptr || collections_ == 0) return false;
     const Optional<std::int64_t> counted = run_->count_collections();
-    return counted ? collections_ > *counted : !has_stamps_ && run_->is_younger_than(file);
+    return counted ? collections_ > *counted : !has_stamps_ && run_->started_after(file);
   }
 
   // Returns the offset in `file` at which the last run starts.

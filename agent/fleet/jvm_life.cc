@@ -45,7 +45,8 @@ Optional<Nanos> Jvm::paused_since() const {
   if (logs_.empty() || !logs_.front()->is_up() || !logs_.front()->has_open_pause()) return std::nullopt;
   // A pause that was found in an old log is still going on if the process is. Its first line was the last write.
   const auto since = logs_.front()->paused_since();
-  return since || !has_running_process() ? since : logs_.front()->status().modified;
+  const auto last_write = logs_.front()->status().modified;
+  return !since && has_running_process() && process_->may_be_paused_since(last_write) ? last_write : since;
 }
 
 void Jvm::judge_slow_pauses(Nanos now) {

@@ -32,6 +32,9 @@ void JvmProcess::detach() {
 
 void JvmProcess::update(const JvmLook& look, bool has_log, Nanos now) {
   if (record_->has_log != has_log) record_.edit().has_log = has_log;
+  const bool is_proven = look.search->has_proven_log();
+  if (record_->has_proven_log != is_proven) record_.edit().has_proven_log = is_proven;
+  denies_pause_ = !is_proven && look.perf && !look.perf->pause_began;
   if (!state_.is_suspended.value_or(false)) suspended_since_ = now;
   state_.is_suspended = look.is_suspended;
   state_.suspended_for = look.is_suspended ? now - suspended_since_ : 0;

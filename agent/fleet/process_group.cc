@@ -139,8 +139,9 @@ SearchHints ProcessGroup::hints_for(const process::ProcessKey& key, bool is_new)
   const auto known = std::ranges::find(jvms_, key, [](const auto& jvm) { return jvm->process()->record().key; });
   if (known == jvms_.end()) return {.counts_from_start = is_new};
   const JvmProcess& process = *(*known)->process();
-  // If it had no log when the agent stopped, none of the lines in the one that it has now have been counted.
-  if (!process.record().has_log || !process.closed_log) return {.counts_from_start = !process.record().has_log};
+  // If it had no proven log when the agent stopped, the lines of any new one are yet to be counted.
+  if (!process.record().has_proven_log) return {.counts_from_start = true};
+  if (!process.closed_log) return {};
   return {.known_folder = process.closed_log->folder, .known_family = process.closed_log->family};
 }
 
@@ -236,7 +237,7 @@ ProcessGroup::Claim ProcessGroup::claim_on(const ProcessLog* log, const Jvm* rea
   const bool fits = !owns(*reader) || (is_namesake && tracked.jvm == nullptr);
   if (!reader->has_running_process()) return fits ? Claim::join : Claim::take_over;
   // In a rolling restart, the new JVM starts while the last one still runs. That one then writes to a renamed file.
-  if (!fits || log->is_standard_output) return Claim::share;
+  if (!fits || log->is_standard_stream) return Claim::share;
   return reader->process()->record().key.started < tracked.key.started ? Claim::join : Claim::wait;
 }
 

@@ -1,5 +1,7 @@
 """Discovery tells a JVM's GC log, and the JVM's own lines in it, from whatever else the JVM has open."""
 import os
+import re
+import signal
 
 import pytest
 
@@ -82,8 +84,80 @@ def test_an_earlier_runs_lines_in_standard_output_do_not_pass_for_a_log(machine,
     agent = machine.agent()
     jvm = appending(machine, output, [])
     assert not agent.wait_for("gclog_jvm_up", 1).value("gclog_pause_seconds_count")
-    jvm.collect(6)
-    assert agent.wait_for("gclog_perf_collections_total", 6).value("gclog_jvm_logging") == 0
+    jvm.collect(9)
+    assert agent.wait_for("gclog_perf_collections_total", 9).value("gclog_jvm_logging") == 0
+
+
+def presumed_log(machine, logs):
+    """Starts a JVM that logs to a file which is older than itself, and has collected once."""
+    output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], "stop")
+    jvm = appending(machine, output, ["-Xlog:gc*"])
+    collect(jvm, output, 1)
+    return jvm, output
+
+
+def test_a_presumed_log_that_is_moved_aside_is_not_counted_again(machine, logs):
+    jvm, output = presumed_log(machine, logs)
+    agent = machine.agent()
+    output.rename(logs / "nohup.out.1")
+    output.touch()
+    jvm.collect(2)
+    agent.wait_for_pauses(2)
+    machine.jvm(machine.idle([], "Workload"))  # By the time that this is found, the first has been looked at again.
+    agent.wait_for("gclog_jvm_up", 2)
+    jvm.stop()
+    assert agent.wait_for("gclog_jvm_exits_total", 1, reason="clean").value("gclog_pause_seconds_count") == 2
+
+
+def test_a_flood_of_other_lines_does_not_disprove_a_presumed_log(machine, logs):
+    jvm, output = presumed_log(machine, logs)
+    agent = machine.agent()
+    agent.send(signal.SIGSTOP)
+    collect(jvm, output, 10)
+    with output.open("a") as file:
+        file.write("A request was served.\n" * 100_000)
+    agent.send(signal.SIGCONT)
+    machine.jvm(machine.idle([], "Workload"))
+    agent.wait_for("gclog_jvm_up", 2)
+    assert agent.wait_for_pauses(10).value("gclog_jvm_logging", jvm="Grow") == 1
+
+
+def test_a_presumed_log_in_the_checkpoint_does_not_hide_the_real_one(machine, logs):
+    state = ("--state.dir", machine.lab.folder / "state")
+    output = output_of_earlier_run(machine, logs, ["-verbose:gc"], "kill", jdk=8)
+    jvm = appending(machine, output, [*log_flags(8, logs / "app.log"), "-XX:+PerfDisableSharedMem"], jdk=8)
+    agent = machine.agent(*state)
+    agent.wait_for("gclog_jvm_up", 1)
+    agent.stop()
+    collect(jvm, logs / "app.log", 3)
+    machine.agent(*state).wait_for_pauses(3)
+
+
+def test_an_earlier_runs_unfinished_pause_is_no_freeze(machine, logs):
+    output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], "kill")
+    with output.open("a") as file:
+        file.write("[0.900s][info][gc,start    ] GC(10) Pause Full (System.gc())\n")
+    jvm = appending(machine, output, [])
+    machine.ps(1, with_log=1)
+    agent = machine.agent()
+    assert agent.wait_for("gclog_jvm_up", 1).value("gclog_pause_in_progress_seconds") == 0
+    jvm.collect(9)
+    agent.wait_for("gclog_jvm_logging", 0)
+
+
+def test_a_safepoint_log_that_is_named_like_a_gc_log_loses_no_line(machine, logs):
+    agent = machine.agent()
+    jvm = machine.jvm(machine.idle([f"-Xlog:gc:file={logs}/app.log", f"-Xlog:safepoint:file={logs}/gc-stw.log",
+                                    "-XX:+UnlockDiagnosticVMOptions", "-XX:GuaranteedSafepointInterval=0"]))
+    agent.wait_for("gclog_jvm_up", 1)
+    jvm.collect(12)
+    agent.wait_for_pauses(12)
+
+    def logged_seconds():
+        return sum(map(int, re.findall(r"Total: (\d+) ns", (logs / "gc-stw.log").read_text()))) / 1e9
+
+    wait_until(lambda: agent.scrape().value("gclog_safepoint_seconds_total") == pytest.approx(logged_seconds()),
+               "every safepoint to be counted")
 
 
 def test_a_log_that_is_still_empty_is_a_log(machine, logs):
@@ -99,8 +173,8 @@ def test_an_empty_file_that_is_only_named_like_a_log_is_given_up(machine, logs):
     agent = machine.agent()
     jvm = machine.jvm(["sh", "-c", f'exec "$@" 7>{logs}/gc.log', "sh", *machine.idle([])])
     agent.wait_for("gclog_jvm_up", 1)
-    jvm.collect(6)
-    assert agent.wait_for("gclog_perf_collections_total", 6).value("gclog_jvm_logging") == 0
+    jvm.collect(9)
+    assert agent.wait_for("gclog_perf_collections_total", 9).value("gclog_jvm_logging") == 0
 
 
 @pytest.mark.parametrize("has_log", [True, False])
