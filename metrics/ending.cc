@@ -16,17 +16,18 @@ std::optional<ExitReason> Ending::note(const EndSign& sign, const Moment& when) 
       is_closed_ = false;
       break;
     case EndSign::Kind::log_closed: is_closed_ = true; break;
-    case EndSign::Kind::summary:
-      return prove(heap_.is_exhausted() || heap_.has_just_collapsed(when) ? ExitReason::out_of_memory
-                                                                          : ExitReason::clean);
+    case EndSign::Kind::summary: {
+      const bool has_run_out = heap_.is_exhausted() || heap_.has_just_collapsed(when) || heap_.has_just_refused(when);
+      return prove(has_run_out ? ExitReason::out_of_memory : ExitReason::clean);
+    }
     case EndSign::Kind::out_of_memory: return prove(ExitReason::out_of_memory);
   }
   return std::nullopt;
 }
 
-std::optional<ExitReason> Ending::conclude() {
+std::optional<ExitReason> Ending::conclude(const Moment& when) {
   if (reason_) return std::nullopt;
-  reason_ = proven_.value_or(likeliest_reason());
+  reason_ = proven_.value_or(likeliest_reason(when));
   return proven_ ? std::nullopt : reason_;
 }
 
@@ -38,13 +39,13 @@ std::optional<ExitReason> Ending::prove(ExitReason reason) {
   return reason;
 }
 
-ExitReason Ending::likeliest_reason() const {
+ExitReason Ending::likeliest_reason(const Moment& when) const {
   if (process_end_ == ExitReason::oom_killed) return ExitReason::oom_killed;
   if (heap_.is_exhausted()) return ExitReason::out_of_memory;
   if (is_closed_) return ExitReason::clean;
   if ((!logs_exit_ || has_unread_end_) && process_end_ != ExitReason::abrupt) return ExitReason::unknown;
   // With -XX:+ExitOnOutOfMemoryError, the JVM stops without a summary.
-  return heap_.has_refused_request() ? ExitReason::out_of_memory : ExitReason::abrupt;
+  return heap_.has_just_refused(when) ? ExitReason::out_of_memory : ExitReason::abrupt;
 }
 
 std::optional<ExitReason> new_exit(const EnumMap<ExitReason, std::int64_t>& before,

@@ -27,12 +27,12 @@ class Ending {
   void note_shared_log() { is_shared_ = true; }
   void note_exit_is_logged() { logs_exit_ = true; }
 
-  void note(const Pause& pause, const Identity& jvm) {
+  void note(const Pause& pause, const Identity& jvm, const Moment& end) {
     note_life();
     // ZGC never logs the start of a pause. It logs Pause lines only with more than plain -Xlog:gc, so such a line is
     // the same evidence.
     logs_starts_ |= pause.announced || (jvm.collector == Collector::zgc && !pause.from_safepoint);
-    heap_.note(pause, jvm);
+    heap_.note(pause, jvm, end);
   }
   void note(const Memory& memory, const Identity& jvm, const Moment& when) {
     // No line states the flags. These two kinds of line are seldom asked for by name, so together they show -Xlog:gc*.
@@ -46,8 +46,8 @@ class Ending {
   // Returns the reason if the sign proves an exit that is news.
   std::optional<ExitReason> note(const EndSign& sign, const Moment& when);
 
-  // Call this once the JVM is known to have ended. Returns the reason if that exit is news.
-  std::optional<ExitReason> conclude();
+  // Call this once the JVM is known to have ended. Returns the reason if that exit is news. `when` may be empty.
+  std::optional<ExitReason> conclude(const Moment& when);
 
   void fields(auto& archive) {
     archive("reason", reason_);
@@ -74,7 +74,7 @@ class Ending {
     if (proven_ && ++pauses_since_proof_ > kMaxLatePauses) proven_.reset();
   }
   std::optional<ExitReason> prove(ExitReason reason);
-  ExitReason likeliest_reason() const;
+  ExitReason likeliest_reason(const Moment& when) const;
 
   std::optional<ExitReason> reason_;
   std::optional<ExitReason> process_end_;

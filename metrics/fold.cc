@@ -19,7 +19,7 @@ bool has_counted_pause(const Totals& totals) {
 
 void Fold::handle(const Pause& pause) {
   const Moment end = observe(pause.at, pause.stamped_at_start ? pause.duration : 0);
-  ending().note(pause, totals_.run.identity);
+  ending().note(pause, totals_.run.identity, end);
   totals_.run.has_paused = true;
   totals_.run.logs_pauses |= !pause.from_safepoint;
   totals_.collections[pause.kind].add(pause.cause, counted(1));
@@ -157,14 +157,16 @@ void Fold::handle(const JvmStart& start) {
   Ending last = totals_.run.ending;
   // If the process still runs, this start is that of a second JVM on the same log.
   const bool lives_on = reading_.sees_process && reading_.freshness == Freshness::live && !last.has_process_ended();
-  if (totals_.run.begun && !lives_on && !reading_.is_side_stream && !last.is_handed_over() && !last.is_shared()) {
-    // The JVM may have been idle for long before it died while the agent was down, and an alert goes by this time.
-    const bool is_overdue = reading_.freshness == Freshness::backlog && reading_.written_by;
-    const Stamp at{.time = is_overdue ? Optional<Nanos>(stated_time(start.at).value_or(*reading_.written_by))
-                                      : std::nullopt};
-    if (const auto reason = last.conclude()) record_exit(*reason, at);
-  }
+  const bool ends_last_run =
+      totals_.run.begun && !lives_on && !reading_.is_side_stream && !last.is_handed_over() && !last.is_shared();
+  const auto reason = ends_last_run ? last.conclude({}) : std::nullopt;
+  if (reason) record_exit(*reason, {});
   totals_.end_run(counting());
+  // The JVM may have been idle for long before it died while the agent was down. An alert goes by the time of the exit,
+  // so that is put at this start.
+  if (reason && reading_.freshness == Freshness::backlog && reading_.written_by) {
+    totals_.last_exit[*reason] = {.time = stated_time(start.at), .uptime = 0};
+  }
   if (reading_.is_side_stream) totals_.run.ending = last;
   flow_.start_run();
   const Moment moment = observe(start.at);

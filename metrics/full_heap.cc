@@ -1,7 +1,7 @@
 #include "metrics/full_heap.h"
 
 #include <algorithm>
-#include <utility>
+#include <optional>
 
 namespace gctail {
 namespace {
@@ -37,13 +37,22 @@ bool repeats_in_vain(const Usage& heap, Optional<Bytes> left_by_last) {
   return static_cast<double>(most - least) < kNothing * static_cast<double>(*heap.committed);
 }
 
+// Returns nothing if the two moments have no clock in common.
+std::optional<bool> follows_at_once(const Moment& event, const Moment& now) {
+  if (now.uptime && event.uptime) return *now.uptime <= saturating_add(*event.uptime, kTimeToExit);
+  if (now.time && event.time) return *now.time <= saturating_add(*event.time, kTimeToExit);
+  return std::nullopt;
+}
+
 }  // namespace
 
-void FullHeap::note_full_gc(const Pause& pause, const Identity& jvm) {
+void FullHeap::note_full_gc(const Pause& pause, const Identity& jvm, const Moment& end) {
   is_forced_ = trigger_of(pause.cause) == Trigger::pressure;
   if (!is_forced_) return;
   count_if_full(pause.heap, jvm);
-  has_refused_request_ = repeats_in_vain(pause.heap, std::exchange(left_by_full_gc_, pause.heap.after));
+  // If the log states no causes, these may be two calls of System.gc().
+  if (pause.cause && repeats_in_vain(pause.heap, left_by_full_gc_)) refusal_ = end;
+  left_by_full_gc_ = pause.heap.after;
 }
 
 void FullHeap::note_cycle(const Concurrent& cycle) {
@@ -66,22 +75,20 @@ void FullHeap::note_sizes(const Memory& memory, const Identity& jvm, const Momen
   if (memory.scope == Scope::reading || !heap.after) return;
   if (is_forced_ && jvm.collector == Collector::zgc) count_if_full(heap, jvm);
   // A concurrent collector may run one more cycle, which finds nothing, before the JVM is gone.
-  const bool is_refusal = is_forced_ && has_refused_request_;
-  if (has_collapsed_ && !is_refusal && frees_little(heap, jvm) && !is_left_full(heap, jvm)) return;
+  if (has_collapsed_ && frees_little(heap, jvm) && !is_left_full(heap, jvm)) return;
   has_collapsed_ = false;
   if (is_left_full(heap, jvm) && (is_forced_ || frees_little(heap, jvm))) return;
-  const bool has_emptied =
-      heap.before && static_cast<double>(*heap.after) < kCollapse * static_cast<double>(*heap.before);
-  has_collapsed_ = is_refusal || (is_exhausted() && was_futile_ && has_emptied);
+  has_collapsed_ = is_exhausted() && was_futile_ && heap.before &&
+                   static_cast<double>(*heap.after) < kCollapse * static_cast<double>(*heap.before);
   collapse_ = has_collapsed_ ? when : Moment{};
   full_gcs_ = 0;
 }
 
 bool FullHeap::has_just_collapsed(const Moment& now) const {
-  if (!has_collapsed_) return false;
-  if (now.uptime && collapse_.uptime) return *now.uptime <= saturating_add(*collapse_.uptime, kTimeToExit);
-  return !now.time || !collapse_.time || *now.time <= saturating_add(*collapse_.time, kTimeToExit);
+  return has_collapsed_ && follows_at_once(collapse_, now).value_or(true);
 }
+
+bool FullHeap::has_just_refused(const Moment& now) const { return follows_at_once(refusal_, now).value_or(false); }
 
 void FullHeap::count_if_full(const Usage& heap, const Identity& jvm) {
   if (!is_left_full(heap, jvm)) return;

@@ -8,7 +8,7 @@
 // A growing array can also be too large for a heap that has room:
 //
 //   Pause Full (G1 Compaction Pause) 28M->17M(32M)
-//   Pause Full (G1 Compaction Pause) 17M->17M(32M)    Nothing was allocated since the first try, and nothing is freed.
+//   Pause Full (G1 Compaction Pause) 17M->17M(32M)    The second try begins and ends at the size that the first left.
 #pragma once
 
 #include <cstdint>
@@ -19,10 +19,10 @@ namespace gctail {
 
 class FullHeap {
  public:
-  void note(const Pause& pause, const Identity& jvm) {
+  void note(const Pause& pause, const Identity& jvm, const Moment& end) {
     is_forced_ = false;
-    has_refused_request_ &= pause.kind == PauseKind::cycle;
-    if (pause.kind == PauseKind::full) note_full_gc(pause, jvm);
+    if (pause.kind != PauseKind::cycle) refusal_ = {};
+    if (pause.kind == PauseKind::full) note_full_gc(pause, jvm, end);
   }
   // Call this for a cycle of ZGC. One that threads had to wait for is its Full GC.
   void note_cycle(const Concurrent& cycle);
@@ -33,11 +33,10 @@ class FullHeap {
   void note_sizes(const Memory& memory, const Identity& jvm, const Moment& when);
 
   bool is_exhausted() const { return full_gcs_ >= kEnoughFullGcs; }
-  // Returns true if the last collection was a second try for one request, and made no room for it.
-  bool has_refused_request() const { return has_refused_request_; }
-  // Returns true if the last collection refused a request or emptied an exhausted heap, and as far as is known did so
-  // just before `now`.
+  // Returns true if the last collection emptied an exhausted heap, and as far as is known did so just before `now`.
   bool has_just_collapsed(const Moment& now) const;
+  // Returns true if the last collection was a vain second try for one request, and is known to lie just before `now`.
+  bool has_just_refused(const Moment& now) const;
 
   void fields(auto& archive) {
     archive("full_gcs", full_gcs_);
@@ -46,13 +45,13 @@ class FullHeap {
     archive("has_collapsed", has_collapsed_);
     archive("collapse", collapse_);
     archive("left_by_full_gc", left_by_full_gc_);
-    archive("has_refused_request", has_refused_request_);
+    archive("refusal", refusal_);
   }
 
  private:
   static constexpr std::uint8_t kEnoughFullGcs = 2;
 
-  void note_full_gc(const Pause& pause, const Identity& jvm);
+  void note_full_gc(const Pause& pause, const Identity& jvm, const Moment& end);
   void count_if_full(const Usage& heap, const Identity& jvm);
 
   std::uint8_t full_gcs_ = 0;  // This many Full GCs have left the heap full since it last had room.
@@ -61,7 +60,7 @@ class FullHeap {
   bool has_collapsed_ = false;
   Moment collapse_;
   Optional<Bytes> left_by_full_gc_;  // The last Full GC for lack of memory left this much in use.
-  bool has_refused_request_ = false;
+  Moment refusal_;
 };
 
 }  // namespace gctail

@@ -29,7 +29,7 @@ void Totals::end_run(bool counts_as_restart) {
 }
 
 void Totals::conclude_run(WallTime when) {
-  if (const auto reason = run.ending.conclude()) count_exit(*reason, {.time = when});
+  if (const auto reason = run.ending.conclude({.time = when})) count_exit(*reason, {.time = when});
 }
 
 void Totals::count_exit(ExitReason reason, const Moment& when) {

@@ -47,6 +47,7 @@ FollowedLog::FollowedLog(FleetRegistry& registry, CheckpointPart& part, LogRecor
     record_.edit().streams.emplace_back();
   } else {
     unflushed_since_ = 0;
+    may_have_missed_close_ = catching_up_;
   }
 }
 
@@ -58,18 +59,13 @@ bool FollowedLog::is_present() const {
 
 ReadState FollowedLog::poll(const Destination& destination) {
   const std::int64_t restarts = destination.totals->restarts;
-  Feeder feeder(record_, destination, freshness(), [&](Ending& ending, bool bytes_lost) {
-    writer_.note_fresh_start();
-    if (has_left_file_open(destination.now)) ending.note_handover();
-    // The next JVM may have written over the last one's exit summary while the agent was down.
-    const bool leaves_saved_file = !std::exchange(has_changed_files_, true) && catching_up_;
-    if (bytes_lost || (leaves_saved_file && status().misses_saved_file)) ending.note_unread_end();
-  });
+  Feeder feeder(record_, destination, freshness(),
+                [&](Ending& ending, bool bytes_lost) { note_new_file(ending, bytes_lost, destination.now); });
   const ReadState state = input_->poll(feeder);
   if (destination.totals->restarts != restarts) writer_.note_fresh_start();
   if (feeder.was_fed()) {
     unflushed_since_ = destination.now;
-    has_read_live_lines_ |= !catching_up_;
+    may_have_missed_close_ &= catching_up_;
     if (!std::exchange(announced_, true)) note_unannounced_read();
   }
   report_problem();
@@ -86,10 +82,18 @@ ReadState FollowedLog::poll(const Destination& destination) {
   return state;
 }
 
+void FollowedLog::note_new_file(Ending& ending, bool bytes_lost, Nanos now) {
+  writer_.note_fresh_start();
+  if (has_left_file_open(now)) ending.note_handover();
+  // The next JVM may have written over the last one's exit summary while the agent was down.
+  const bool leaves_saved_file = catching_up_ && !has_changed_files_;
+  if (bytes_lost || (leaves_saved_file && status().misses_saved_file)) ending.note_unread_end();
+  has_changed_files_ = true;
+}
+
 // Returns true if the writer of the last file has not closed it, although the log goes on in another.
 bool FollowedLog::has_left_file_open(Nanos now) {
-  // If the agent has read nothing live from the last file, the writer that it knows of is that of the new one.
-  if (!has_read_live_lines_ || !is_writer_known_to_live()) return false;
+  if (catching_up_ || may_have_missed_close_ || !is_writer_known_to_live()) return false;
   if (!writer_.has_closed_since(now - kLongestStart)) registry_.watcher().dispatch();  // The event may still be queued.
   return !writer_.has_closed_since(now - kLongestStart);
 }

@@ -67,6 +67,7 @@ class FollowedLog final : private Watcher::Listener {
   void on_change(const FileEvent& event) override;
 
   Freshness freshness() const { return catching_up_ ? Freshness::backlog : Freshness::live; }
+  void note_new_file(Ending& ending, bool bytes_lost, Nanos now);
   bool has_left_file_open(Nanos now);
   void note_unannounced_read();
   void note_open_pause(const Destination& destination);
@@ -79,7 +80,7 @@ class FollowedLog final : private Watcher::Listener {
   std::function<void()> wake_;
 
   bool catching_up_;
-  bool has_read_live_lines_ = false;
+  bool may_have_missed_close_ = false;  // The agent was down for a while, and has read no new line since.
   bool has_changed_files_ = false;
   WriterWatch writer_;
   bool announced_ = true;  // inotify has reported a change since the last check.

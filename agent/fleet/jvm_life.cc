@@ -12,6 +12,7 @@ namespace {
 constexpr Nanos kLongestWaitForCpuTimes = 50 * kMillisecond;
 constexpr Nanos kLongestWaitForLook = 2 * kSecond;
 constexpr Nanos kLongestWaitForLastLines = kSecond;
+// The start of a process and the last write to a file are both known only to a tick of the kernel's clock.
 constexpr Nanos kStartTimeSlack = 20 * kMillisecond;
 
 bool is_same_log(const std::optional<LogRecord>& closed, const ProcessLog& log) {
@@ -85,8 +86,8 @@ void Jvm::note_process_end(ExitReason sign) {
 }
 
 void Jvm::pass_on_process_end() {
-  if (const auto sign = std::exchange(end_of_unread_run_, std::nullopt))
-    totals_.edit().run.ending.note_process_end(*sign);
+  const auto sign = std::exchange(end_of_unread_run_, std::nullopt);
+  if (sign) totals_.edit().run.ending.note_process_end(*sign);
 }
 
 void Jvm::conclude_if_ended(Nanos now, Nanos closed_by) {

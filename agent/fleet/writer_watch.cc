@@ -20,7 +20,9 @@ constexpr int kMaxReopenings = 1000;
 void WriterWatch::note(const FileEvent& event, Nanos now) {
   switch (event.change) {
     case FileChange::opened: return note_open(event.watch, now);
-    case FileChange::closed_by_reader: return visit_.reset();
+    case FileChange::closed_by_reader:
+      if (visit_ && visit_->watch == event.watch && !visit_->has_touched) visit_.reset();
+      break;
     case FileChange::written: return note_write(event.watch, now);
     case FileChange::closed_by_writer: return note_close(event.watch, now);
     case FileChange::attributes:
@@ -61,14 +63,14 @@ void WriterWatch::note_write(int watch, Nanos now) {
 void WriterWatch::note_close(int watch, Nanos now) {
   // The folder has just reported the same close by name.
   if (!closes_.empty() && closes_.back().watch == 0 && now - closes_.back().at < kLongestTouch) closes_.pop_back();
-  const Visit visit = std::exchange(visit_, std::nullopt).value_or(Visit{});
-  const bool is_of_visit =
-      visit.watch == watch && now - visit.began < (visit.has_touched ? kLongestTouch : kLongestVisit);
-  if (is_of_visit && (visit.has_touched || !visit.has_written)) return;
-  // If no writer was known before, the one that has just written may have been the JVM.
-  const bool ends_visit = is_of_visit && visit.found_writer;
-  add({.at = now, .watch = watch, .ends_visit = ends_visit});
-  is_writing_ = ends_visit;
+  const auto visit = std::exchange(visit_, std::nullopt);
+  if (visit && visit->watch == watch && now - visit->began < (visit->has_touched ? kLongestTouch : kLongestVisit)) {
+    if (visit->has_touched || !visit->has_written) return;
+    // If no writer was known before, the one that has just written may have been the JVM.
+    if (visit->found_writer) return add({.at = now, .watch = watch, .ends_visit = true});
+  }
+  add({.at = now, .watch = watch});
+  is_writing_ = false;
 }
 
 void WriterWatch::add(Close close) {
@@ -87,15 +89,15 @@ Optional<Nanos> WriterWatch::take_end(const tail::FollowStatus& status, Nanos by
   if (last_close_ > by || !std::exchange(has_unjudged_close_, false) || reopenings_ > 0) return std::nullopt;
   const auto live_paths = std::span(status.files).subspan(status.reads_copy ? 1 : 0);
   std::vector<Nanos> times;
-  bool has_left = false;
+  bool has_writer_left = false;
   for (const Close& close : closes_) {
     const auto has_its_name = [&](const std::string& path) { return path.ends_with('/' + close.name); };
     const bool is_of_live_file = close.watch != 0 ? std::ranges::count(live_files_, close.watch) > 0
                                                   : std::ranges::any_of(live_paths, has_its_name);
     if (is_of_live_file) times.push_back(close.at);
-    has_left |= is_of_live_file && !close.ends_visit;
+    has_writer_left |= is_of_live_file && !close.ends_visit;
   }
-  if (!has_left) return std::nullopt;
+  if (!has_writer_left) return std::nullopt;
 
   // If the live file became empty at about the time of the last close, then one close belongs to that rotation.
   const Nanos emptied_at = status.modified.value_or(0) - clock.wall() + clock.steady();

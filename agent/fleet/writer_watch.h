@@ -29,7 +29,7 @@ class WriterWatch {
   void set_live_files(std::vector<int> watches) { live_files_ = std::move(watches); }
   void check(Nanos now);
 
-  // Returns true if the last thing that inotify showed was a write.
+  // Returns true if inotify has shown a write, and since then no close but those of visits.
   bool is_writing() const { return is_writing_; }
   // Returns true if a writer has been seen, and its close would be noticed.
   bool is_known_to_live() const { return has_written_ && reopenings_ == 0; }

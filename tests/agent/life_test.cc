@@ -133,15 +133,26 @@ TEST_F(Life, AKillWhileTheAgentWasDownCountsAtTheNextStart) {
   EXPECT_EQ(exits(), 1);
 }
 
-TEST_F(Life, AnExitThatOnlyTheNextStartShowsIsNotDatedToTheLastLine) {
+TEST_F(Life, AJvmThatStartsBesideOneFromBeforeTheAgentIsNoSignOfItsEnd) {
+  const std::ofstream old_log = start_jvm();
+  start();
+  std::filesystem::rename(path("gc.log"), path("gc.log.0"));
+  const std::ofstream new_log = start_jvm();
+  wait_for_verdict();
+  EXPECT_EQ(exits(), 0);
+}
+
+TEST_F(Life, AnExitThatOnlyTheNextStartShowsIsDatedToThatStart) {
   append("gc.log", kG1Banner + young_pauses(0, 1));
   shift_last_write("gc.log", -std::chrono::hours(1));
   step();
   const std::string checkpoint = kill();
-  run_jvm("gc.log", 1);
+  run_jvm("gc.log", 600);  // It has one pause a second.
   restore(checkpoint);
   step();
-  EXPECT_GT(only_jvm().totals().last_exit[ExitReason::unknown].time, clock.wall() - kMinute);
+  const Totals& totals = only_jvm().totals();
+  const Nanos age = clock.wall() - totals.time_of(totals.last_exit[ExitReason::unknown]).value_or(0);
+  EXPECT_EQ((age + kMinute / 2) / kMinute, 10);
 }
 
 TEST_F(Life, AnEndRightAfterARotationIsNoticed) {

@@ -109,10 +109,28 @@ TEST_F(EndingTest, ARequestThatAHeapWithRoomRefusesIsTheReasonOfAnEndThatFollows
   summary();
   EXPECT_EQ(exits_at_restart(), "clean");
   refuse();
-  EXPECT_EQ(exits_at_restart(), "unknown");
-  fold.on(EndSign{.kind = EndSign::Kind::exit_is_logged});
+  summary(2 * kMinute);
+  EXPECT_EQ(exits_at_restart(), "clean");
   refuse();
-  EXPECT_EQ(exits_at_restart(), "out_of_memory");
+  fold.on(EndSign{.kind = EndSign::Kind::summary});
+  EXPECT_EQ(exits_at_restart(), "clean") << "nothing tells how much later it is";
+
+  reading.written_by = kEnd;
+  Fold live(totals, flow, reading);
+  for (const auto& [delay, reason] : {std::pair(kSecond, "out_of_memory"), {kMinute, "abrupt"}}) {
+    live.on(EndSign{.kind = EndSign::Kind::exit_is_logged});
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      live.on(Pause{.kind = PauseKind::full, .cause = Cause::find("Allocation Failure"), .heap = {50, 50, 100}});
+    }
+    totals.conclude_run(kEnd + delay);
+    EXPECT_EQ(exits_at_restart(), reason);
+  }
+}
+
+TEST_F(EndingTest, FullGcsWithoutACauseRefuseNothing) {
+  exhaust(20, "");
+  summary();
+  EXPECT_EQ(exits(), "clean");
 }
 
 TEST_F(EndingTest, FullGcsOfAGrowingHeapRefuseNothing) {
