@@ -73,7 +73,10 @@ void LogSample::take(const ProcessLog& log, const std::vector<tail::FamilyFile>&
 
   if (std::exchange(bytes_, bytes) != bytes) {
     const Addition added = read(log, options, run);
-    if (added.has_skipped) collections_before_ = collections;
+    if (added.has_skipped) {
+      collections_at_skip_ = collections;
+      may_have_skipped_gc_lines_ = !is_first;
+    }
     content_.has_safepoints |= added.content.has_safepoints;
     if (added.content.has_collections) {
       const bool may_be_old = is_first && log.is_standard_stream && run.started_after(files.back().info);
@@ -87,11 +90,12 @@ void LogSample::take(const ProcessLog& log, const std::vector<tail::FamilyFile>&
     const bool is_presumed = awaits_first_collection && (is_first || evidence_ == LogEvidence::presumed);
     evidence_ = is_presumed ? LogEvidence::presumed : LogEvidence::none;
   }
-  if (collections > collections_before_.value_or(0) + kMostUnloggedCollections) {
+  if (collections > collections_at_skip_.value_or(0) + kMostUnloggedCollections) {
     evidence_ = LogEvidence::none;
+    may_have_skipped_gc_lines_ = false;
     if (content_.has_collections) content_ = {};
   }
-  if (!content_.has_collections && !content_.has_safepoints) end_of_other_lines_ = end_;
+  if (!content_.has_collections && !content_.has_safepoints && !may_have_skipped_gc_lines_) end_of_other_lines_ = end_;
 }
 
 void LogSample::take_as_proven() {

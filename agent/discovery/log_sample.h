@@ -45,7 +45,8 @@ class LogSample {
   LogEvidence evidence_ = LogEvidence::none;
   LogContent content_;
   std::int64_t bytes_ = -1;
-  Optional<std::int64_t> collections_before_;  // Every line has been read since the JVM had had this many.
+  Optional<std::int64_t> collections_at_skip_;  // The JVM's counters showed this many when lines were last skipped.
+  bool may_have_skipped_gc_lines_ = false;
   std::optional<tail::FollowerState> end_;
   std::optional<tail::FollowerState> end_of_other_lines_;
 };

@@ -17,6 +17,7 @@ constexpr std::ptrdiff_t kNewestFiles = 2;
 void LogSearch::run(const process::Process& process, const process::JvmIdentity& jvm, const PresentRun& run) {
   const WallTime now = options_.clock->wall();
   OpenLogs open = find_open_logs(process, jvm);
+  if (open.has_failed) return;
   problem = std::move(open.problem);
   is_refused = open.is_refused;
   give_archives_the_gc_logs_name(open.logs);
@@ -27,16 +28,19 @@ void LogSearch::run(const process::Process& process, const process::JvmIdentity&
   for (ProcessLog& log : open.logs) examine(log, run);
   if (!has_missed_gc_log_) choose_gc_log(open.logs);
   choose_safepoint_log(open.logs);
-  searched_at_ = now;
+  if (!is_refused) searched_at_ = now;
 }
 
 // After a rotation by logrotate, the JVM may write on in an archive. That is still the same log.
 void LogSearch::give_archives_the_gc_logs_name(std::vector<ProcessLog>& logs) const {
+  if (!gc_log && !hints_.known_folder) return;
+  const FolderRecord& folder = gc_log ? gc_log->folder->record : *hints_.known_folder;
+  const std::string& family = gc_log ? gc_log->family : hints_.known_family;
+  const std::string name(file_name_of(family));
   for (ProcessLog& log : logs) {
-    const bool is_beside_it = gc_log && log.folder->record.is_same_as(gc_log->folder->record);
-    if (!is_beside_it || !tail::FamilyName(gc_log->name).place_of(log.name)) continue;
-    log.name = gc_log->name;
-    log.family = gc_log->family;
+    if (!log.folder->record.is_same_as(folder) || !tail::FamilyName(name).place_of(log.name)) continue;
+    log.name = name;
+    log.family = family;
   }
 }
 
@@ -55,7 +59,7 @@ void LogSearch::examine(ProcessLog& log, const PresentRun& run) {
   log.files = tail::ids_of(files);
   log.files.erase(log.files.begin(), log.files.end() - std::min(std::ssize(log.files), kNewestFiles));
   candidate.sample.take(log, files, options, run);
-  if (is_known(log)) candidate.sample.take_as_proven();
+  if (was_proven(log)) candidate.sample.take_as_proven();
 
   const LogContent& content = candidate.sample.content();
   if (candidate.sample.evidence() == LogEvidence::none && !content.has_safepoints) {
@@ -81,7 +85,7 @@ void LogSearch::choose_gc_log(const std::vector<ProcessLog>& logs) {
   const auto rank = [this](const ProcessLog& log) {
     const LogSample& sample = sample_of(log);
     const bool is_present = gc_log && gc_log->family == log.family;
-    return std::tuple(is_known(log), sample.evidence(), is_present, sample.content().has_detail,
+    return std::tuple(was_proven(log), sample.evidence(), is_present, sample.content().has_detail,
                       !log.is_standard_stream);
   };
   const ProcessLog* best = nullptr;

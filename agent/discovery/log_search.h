@@ -14,9 +14,10 @@ namespace gctail {
 // What the agent knows of a process before its first search.
 struct SearchHints {
   bool counts_from_start = false;  // Otherwise what the first search finds is history.
-  // This log was proven before the agent restarted, so it is kept even if the JVM has a better one by now.
+  // The agent followed this log before it restarted. If it was proven, it is kept even if the JVM has a better one.
   std::optional<FolderRecord> known_folder;
   std::string known_family;
+  bool was_proven = false;
 };
 
 class LogSearch {
@@ -29,8 +30,8 @@ class LogSearch {
   // A proven GC log stays the same for as long as the JVM writes to any file of its family.
   std::optional<ProcessLog> gc_log;
   std::optional<ProcessLog> safepoint_log;
-  std::string problem;  // This and the next come from the last search's OpenLogs.
-  bool is_refused = false;
+  std::string problem;      // This says why the last search could not look at a file.
+  bool is_refused = false;  // The agent may not see which files are open.
 
   Collector logged_collector() const;
   bool has_proven_log() const { return is_proven_; }
@@ -49,7 +50,9 @@ class LogSearch {
   tail::FollowerState first_line_of(const ProcessLog& log, const PresentRun& run) const;
   void choose_gc_log(const std::vector<ProcessLog>& logs);
   void choose_safepoint_log(const std::vector<ProcessLog>& logs);
-  bool is_known(const ProcessLog& log) const { return log.is_same_as(hints_.known_folder, hints_.known_family); }
+  bool was_proven(const ProcessLog& log) const {
+    return hints_.was_proven && log.is_same_as(hints_.known_folder, hints_.known_family);
+  }
   const LogSample& sample_of(const ProcessLog& log) const { return candidates_.at(log.family).sample; }
 
   tail::FollowOptions options_;

@@ -68,7 +68,7 @@ OpenLogs find_open_logs(const process::Process& process, const process::JvmIdent
   const auto user = process.credentials();
   const Descriptor root = process.root();
   auto written = user && root ? process.written_files() : std::nullopt;
-  if (!written && errno != EACCES) return {};
+  if (!written && errno != EACCES) return {.has_failed = true};
   if (!written) return {.problem = "cannot see its files: " + process::missing_rights(), .is_refused = true};
 
   OpenLogs found;

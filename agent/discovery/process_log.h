@@ -34,6 +34,7 @@ struct OpenLogs {
   std::vector<ProcessLog> logs;
   std::string problem;      // This says why a file could not be looked at.
   bool is_refused = false;  // The agent may not see which files are open, so it cannot tell whether there is a log.
+  bool has_failed = false;  // The process has just ended, or the agent is short of descriptors or memory.
 };
 
 OpenLogs find_open_logs(const process::Process& process, const process::JvmIdentity& jvm);

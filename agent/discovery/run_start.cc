@@ -15,7 +15,7 @@ namespace {
 constexpr Nanos kClockSlack = 50 * kMillisecond;
 constexpr std::int64_t kMaxSearchedBytes = 8 * kMiB;
 
-// Is given a file line by line, so that the caller knows the offset of a start.
+// The spotter is fed one line at a time, so that the offset of a start is known.
 class StartSpotter final : public tail::LineSink, public SinkFor<StartSpotter> {
  public:
   explicit StartSpotter(const PresentRun* run) : run_(run) {}

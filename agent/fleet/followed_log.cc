@@ -65,7 +65,7 @@ ReadState FollowedLog::poll(const Destination& destination) {
   if (destination.totals->restarts != restarts) writer_.note_fresh_start();
   if (feeder.was_fed()) {
     unflushed_since_ = destination.now;
-    may_have_missed_close_ &= catching_up_;
+    if (!catching_up_) may_have_missed_close_ = false;
     if (!std::exchange(announced_, true)) note_unannounced_read();
   }
   report_problem();
@@ -93,9 +93,10 @@ void FollowedLog::note_new_file(Ending& ending, bool bytes_lost, Nanos now) {
 
 // Returns true if the writer of the last file has not closed it, although the log goes on in another.
 bool FollowedLog::has_left_file_open(Nanos now) {
-  if (catching_up_ || may_have_missed_close_ || !is_writer_known_to_live()) return false;
+  if (catching_up_ || may_have_missed_close_ || is_polled()) return false;
   if (!writer_.has_closed_since(now - kLongestStart)) registry_.watcher().dispatch();  // The event may still be queued.
-  return !writer_.has_closed_since(now - kLongestStart);
+  // If inotify has not announced the new file, it would not have shown the close either.
+  return announced_ && writer_.would_notice_close() && !writer_.has_closed_since(now - kLongestStart);
 }
 
 void FollowedLog::flush(const Destination& destination) {

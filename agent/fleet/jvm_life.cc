@@ -42,12 +42,13 @@ std::optional<bool> Jvm::is_up() const {
 }
 
 Optional<Nanos> Jvm::paused_since() const {
-  if (process_ && !process_->record().has_log) return process_->paused_since();
+  // The unfinished pause in a presumed log may be that of an earlier run.
+  if (process_ && (!process_->record().has_log || process_->has_presumed_log())) return process_->paused_since();
   if (logs_.empty() || !logs_.front()->is_up() || !logs_.front()->has_open_pause()) return std::nullopt;
   // A pause that was found in an old log is still going on if the process is. Its first line was the last write.
   const auto since = logs_.front()->paused_since();
   const auto last_write = logs_.front()->status().modified;
-  return !since && has_running_process() && process_->may_be_paused_since(last_write) ? last_write : since;
+  return !since && has_running_process() && last_write >= process_->record().start_time ? last_write : since;
 }
 
 void Jvm::judge_slow_pauses(Nanos now) {
@@ -133,13 +134,18 @@ void Jvm::follow(const ProcessLog* log, const std::optional<ProcessLog>& safepoi
     close_process_logs();
     if (has_new_process_) begin_unlogged_run();
   }
-  has_new_process_ = false;
+  const bool is_same_process = !std::exchange(has_new_process_, false);
   if (log == nullptr) return;
 
   const bool is_old = as_history || log->start.boundary_pending;
   const Opening opening{.start = tail::Start::skip_history, .predates_agent = is_old, .folder = log->folder};
   if (!goes_on) {
-    process_->closed_log = process_->closed_safepoint_log = std::nullopt;
+    // If a presumed log gives way, the safepoints go on from where they were, even if that log itself held them.
+    if (safepoint_log && is_same_log(process_->closed_log, *safepoint_log)) {
+      process_->closed_safepoint_log = process_->closed_log;
+    }
+    if (!is_same_process) process_->closed_safepoint_log.reset();
+    process_->closed_log.reset();
     append_log(record_of(*log, as_history), opening, std::nullopt);
   }
   if (!safepoint_log || resume(*safepoint_log)) return;

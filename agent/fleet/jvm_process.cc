@@ -27,6 +27,7 @@ void JvmProcess::attach(const JvmLook& look, Optional<std::int64_t> earlier_exit
 void JvmProcess::detach() {
   if (on_detach_) std::exchange(on_detach_, nullptr)();
   state_.is_suspended.reset();
+  has_presumed_log_ = false;
   pause_began_.reset();
 }
 
@@ -34,13 +35,15 @@ void JvmProcess::update(const JvmLook& look, bool has_log, Nanos now) {
   if (record_->has_log != has_log) record_.edit().has_log = has_log;
   const bool is_proven = look.search->has_proven_log();
   if (record_->has_proven_log != is_proven) record_.edit().has_proven_log = is_proven;
-  denies_pause_ = !is_proven && look.perf && !look.perf->pause_began;
+  has_presumed_log_ = look.search->gc_log && !is_proven;
   if (!state_.is_suspended.value_or(false)) suspended_since_ = now;
   state_.is_suspended = look.is_suspended;
   state_.suspended_for = look.is_suspended ? now - suspended_since_ : 0;
   state_.problem = has_log ? "" : look.search->problem;
-  if (look.perf && !has_log) add_counters(*look.perf, now);
-  if (has_log) pause_began_.reset();
+  if (look.perf && !has_log) add_counters(*look.perf);
+  const bool relies_on_counters = look.perf && (!has_log || has_presumed_log_);
+  const auto pause_began = relies_on_counters ? look.perf->pause_began : std::nullopt;
+  if (std::exchange(pause_began_, pause_began) != pause_began) pause_seen_at_ = now;
   if (has_log && !look.has_ended) strain_.add(look);
   show_record();
 }
@@ -53,7 +56,7 @@ void JvmProcess::note_end(Nanos now) {
 }
 
 // The totals go on through restarts, so they grow by what each reading adds to the last one of the same process.
-void JvmProcess::add_counters(const process::PerfData& perf, Nanos now) {
+void JvmProcess::add_counters(const process::PerfData& perf) {
   ProcessRecord record = *record_;
   bool has_grown = false;
   const auto add = [&](Total& total, Total& last, Total reading) {
@@ -73,7 +76,6 @@ void JvmProcess::add_counters(const process::PerfData& perf, Nanos now) {
   state_.heap_used = perf.heap_used;
   state_.heap_committed = perf.heap_committed;
   state_.shows_pauses = perf.collector != Collector::shenandoah;
-  if (std::exchange(pause_began_, perf.pause_began) != perf.pause_began) pause_seen_at_ = now;
 }
 
 void JvmProcess::show_record() {

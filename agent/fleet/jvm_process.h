@@ -36,11 +36,10 @@ class JvmProcess {
   bool has_ended() const { return record_->ended_at.has_value(); }
   // Returns when the agent first saw the pause that the JVM's counters show to be in progress.
   Optional<Nanos> paused_since() const { return pause_began_ ? Optional<Nanos>(pause_seen_at_) : std::nullopt; }
-  // Returns true if a pause that its log shows to have begun at this time may be its own, and not an earlier run's.
-  bool may_be_paused_since(Optional<WallTime> time) const { return time >= record_->start_time && !denies_pause_; }
+  bool has_presumed_log() const { return has_presumed_log_; }
 
  private:
-  void add_counters(const process::PerfData& perf, Nanos now);
+  void add_counters(const process::PerfData& perf);
   void show_record();
 
   Checkpointed<ProcessRecord> record_;
@@ -50,7 +49,7 @@ class JvmProcess {
   Optional<Nanos> pause_began_;  // This is an uptime, and tells one pause from the next.
   Nanos pause_seen_at_ = 0;
   Nanos suspended_since_ = 0;
-  bool denies_pause_ = false;  // Its log is only presumed, and its counters show no pause.
+  bool has_presumed_log_ = false;
 };
 
 }  // namespace gctail

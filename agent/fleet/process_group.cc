@@ -140,9 +140,13 @@ SearchHints ProcessGroup::hints_for(const process::ProcessKey& key, bool is_new)
   if (known == jvms_.end()) return {.counts_from_start = is_new};
   const JvmProcess& process = *(*known)->process();
   // If it had no proven log when the agent stopped, the lines of any new one are yet to be counted.
-  if (!process.record().has_proven_log) return {.counts_from_start = true};
-  if (!process.closed_log) return {};
-  return {.known_folder = process.closed_log->folder, .known_family = process.closed_log->family};
+  SearchHints hints{.counts_from_start = !process.record().has_proven_log,
+                    .was_proven = process.record().has_proven_log};
+  if (process.closed_log) {
+    hints.known_folder = process.closed_log->folder;
+    hints.known_family = process.closed_log->family;
+  }
+  return hints;
 }
 
 // A user gets another place only while holding fewer places than are free. So one user can take at most half of them,

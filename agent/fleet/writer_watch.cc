@@ -38,6 +38,7 @@ void WriterWatch::note(const FileEvent& event, Nanos now) {
       closes_.clear();
       visit_.reset();
       has_written_ = is_writing_ = false;
+      has_lost_events_ = true;
       break;
   }
 }
@@ -54,6 +55,7 @@ void WriterWatch::note_write(int watch, Nanos now) {
   std::erase_if(closes_, [watch](const Close& close) { return close.watch == watch || close.watch == 0; });
   if (!std::exchange(is_writing_, true)) writing_since_ = now;
   has_written_ = true;
+  has_lost_events_ = false;
   if (visit_) {
     visit_->has_written = true;
     visit_->has_touched = false;

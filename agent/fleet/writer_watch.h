@@ -31,8 +31,8 @@ class WriterWatch {
 
   // Returns true if inotify has shown a write, and since then no close but those of visits.
   bool is_writing() const { return is_writing_; }
-  // Returns true if a writer has been seen, and its close would be noticed.
-  bool is_known_to_live() const { return has_written_ && reopenings_ == 0; }
+  bool would_notice_close() const { return reopenings_ == 0 && !has_lost_events_; }
+  bool is_known_to_live() const { return has_written_ && would_notice_close(); }
   bool has_closed_since(Nanos time) const { return last_close_ >= time; }
   bool has_unjudged_close() const { return has_unjudged_close_; }
   // Returns when the writer closed the log for good. It says so only once, and only if that was at `by` or earlier.
@@ -67,6 +67,7 @@ class WriterWatch {
   int reopenings_ = 0;
   bool is_writing_ = false;
   bool has_written_ = false;
+  bool has_lost_events_ = false;  // No write has been seen since then.
   bool has_unjudged_close_ = false;
 };
 

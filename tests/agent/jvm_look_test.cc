@@ -1,6 +1,7 @@
 // When a JVM without a log is searched for one. The test's own process plays the JVM.
 #include "agent/discovery/jvm_look.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "agent/fleet_fixture.h"
@@ -59,6 +60,26 @@ TEST_F(IdleJvm, ALineThatComesAfterItsCountersIsFound) {
   EXPECT_FALSE(look_after(30 * kSecond));
   const std::ofstream log = start_log();
   EXPECT_TRUE(look_after(20 * kSecond));
+}
+
+TEST_F(IdleJvm, ASearchThatFailsDoesNotMakeAnOldLogNew) {
+  const std::ofstream log = start_log();
+  const auto process = process::Process::open(getpid());
+  const Descriptor no_counters;
+  const PresentRun run{process->start_time(), clock, no_counters};
+  LogSearch search({.clock = &clock}, {});
+
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
+  const rlimit no_descriptors{.rlim_cur = 0, .rlim_max = usual.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &no_descriptors), 0);
+  search.run(*process, {}, run);
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
+  ASSERT_FALSE(search.gc_log);
+
+  search.run(*process, {}, run);
+  ASSERT_TRUE(search.gc_log);
+  EXPECT_TRUE(search.gc_log->start.boundary_pending);
 }
 
 }  // namespace

@@ -137,8 +137,10 @@ TEST_F(Life, AJvmThatStartsBesideOneFromBeforeTheAgentIsNoSignOfItsEnd) {
   const std::ofstream old_log = start_jvm();
   start();
   std::filesystem::rename(path("gc.log"), path("gc.log.0"));
-  const std::ofstream new_log = start_jvm();
+  std::ofstream new_log(path("gc.log"));
+  new_log << kG1Banner << std::flush;  // A JVM writes this before the agent can watch the file.
   wait_for_verdict();
+  EXPECT_EQ(only_jvm().totals().restarts, 1);
   EXPECT_EQ(exits(), 0);
 }
 

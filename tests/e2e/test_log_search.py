@@ -11,6 +11,7 @@ from tests.e2e.harness.waiting import wait_until
 from tests.workload import java
 
 WITH_BANNER = ["sh", "-c", 'echo Starting; exec "$@"', "sh"]
+NO_IDLE_SAFEPOINTS = ["-XX:+UnlockDiagnosticVMOptions", "-XX:GuaranteedSafepointInterval=0"]
 
 
 def collect(jvm, log, times):
@@ -122,6 +123,46 @@ def test_a_flood_of_other_lines_does_not_disprove_a_presumed_log(machine, logs):
     assert agent.wait_for_pauses(10).value("gclog_jvm_logging", jvm="Grow") == 1
 
 
+@pytest.mark.parametrize("is_proven", [True, False])
+def test_a_log_that_is_moved_aside_while_the_agent_is_down_goes_on_where_it_was(machine, logs, is_proven):
+    state = ("--state.dir", machine.lab.folder / "state")
+    jvm, output = presumed_log(machine, logs)
+    agent = machine.agent(*state)
+    agent.wait_for("gclog_jvm_logging", 1)
+    if is_proven:
+        jvm.collect(2)
+        agent.wait_for_pauses(2)
+        machine.jvm(machine.idle([], "Workload"))
+        agent.wait_for("gclog_jvm_up", 2)
+    agent.stop()
+    archive = output.rename(logs / "nohup.out.1")
+    output.touch()
+    collect(jvm, archive, 3)
+    agent = machine.agent(*state)
+    jvm.stop()
+    scrape = agent.wait_for("gclog_jvm_exits_total", 1, reason="clean")
+    assert scrape.value("gclog_pause_seconds_count") == (5 if is_proven else 3)
+
+
+def test_a_flood_of_other_lines_hides_no_first_pause(machine, logs):
+    output = logs / "out.txt"
+    agent = machine.agent()
+    jvm = appending(machine, output, ["-verbose:gc"], jdk=8)
+    agent.wait_for("gclog_jvm_logging", 0)
+    agent.send(signal.SIGSTOP)
+    with output.open("a") as file:
+        file.write("A request was served.\n" * 100_000)
+        file.flush()
+        jvm.collect(3)
+        wait_until(lambda: output.read_bytes().count(b"Full GC") == 3, "the collections to be logged")
+        file.write("A request was served.\n" * 100_000)
+    agent.send(signal.SIGCONT)
+    machine.jvm(machine.idle([], "Workload"))
+    agent.wait_for("gclog_jvm_up", 2)
+    jvm.collect(1)
+    agent.wait_for_pauses(4)
+
+
 def test_a_presumed_log_in_the_checkpoint_does_not_hide_the_real_one(machine, logs):
     state = ("--state.dir", machine.lab.folder / "state")
     output = output_of_earlier_run(machine, logs, ["-verbose:gc"], "kill", jdk=8)
@@ -133,31 +174,51 @@ def test_a_presumed_log_in_the_checkpoint_does_not_hide_the_real_one(machine, lo
     machine.agent(*state).wait_for_pauses(3)
 
 
-def test_an_earlier_runs_unfinished_pause_is_no_freeze(machine, logs):
+@pytest.mark.parametrize("flags", [[], ["-XX:-UsePerfData"]], ids=["counters", "no counters"])
+@pytest.mark.parametrize("agent_comes_first", [True, False])
+def test_an_earlier_runs_unfinished_pause_is_no_freeze(machine, logs, flags, agent_comes_first):
     output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], "kill")
     with output.open("a") as file:
         file.write("[0.900s][info][gc,start    ] GC(10) Pause Full (System.gc())\n")
-    jvm = appending(machine, output, [])
+    agent = machine.agent() if agent_comes_first else None
+    appending(machine, output, flags)
     machine.ps(1, with_log=1)
-    agent = machine.agent()
-    assert agent.wait_for("gclog_jvm_up", 1).value("gclog_pause_in_progress_seconds") == 0
-    jvm.collect(9)
-    agent.wait_for("gclog_jvm_logging", 0)
+    agent = agent or machine.agent()
+    agent.wait_for("gclog_jvm_logging", 1)
+    machine.jvm(machine.idle([], "Workload"))  # By the time that this is found, the first one's log has been read.
+    assert agent.wait_for("gclog_jvm_up", 2).value("gclog_pause_in_progress_seconds", jvm="Grow") == 0
+
+
+def wait_for_safepoints(agent, log):
+    def logged_seconds():
+        return sum(map(int, re.findall(r"Total: (\d+) ns", log.read_text()))) / 1e9
+
+    wait_until(lambda: agent.scrape().value("gclog_safepoint_seconds_total") == pytest.approx(logged_seconds()),
+               "every safepoint to be counted once")
 
 
 def test_a_safepoint_log_that_is_named_like_a_gc_log_loses_no_line(machine, logs):
     agent = machine.agent()
     jvm = machine.jvm(machine.idle([f"-Xlog:gc:file={logs}/app.log", f"-Xlog:safepoint:file={logs}/gc-stw.log",
-                                    "-XX:+UnlockDiagnosticVMOptions", "-XX:GuaranteedSafepointInterval=0"]))
+                                    *NO_IDLE_SAFEPOINTS]))
     agent.wait_for("gclog_jvm_up", 1)
     jvm.collect(12)
     agent.wait_for_pauses(12)
+    wait_for_safepoints(agent, logs / "gc-stw.log")
 
-    def logged_seconds():
-        return sum(map(int, re.findall(r"Total: (\d+) ns", (logs / "gc-stw.log").read_text()))) / 1e9
 
-    wait_until(lambda: agent.scrape().value("gclog_safepoint_seconds_total") == pytest.approx(logged_seconds()),
-               "every safepoint to be counted")
+@pytest.mark.parametrize("name", ["gc-stw.log", "stw.log"])
+def test_safepoints_are_counted_once_when_a_presumed_log_gives_way(machine, logs, name):
+    agent = machine.agent()
+    with_empty_log = [] if "gc" in name else ["sh", "-c", f'exec "$@" 7>{logs}/gc.log', "sh"]
+    jvm = machine.jvm([*with_empty_log, *machine.idle([f"-Xlog:safepoint:file={logs}/{name}", *NO_IDLE_SAFEPOINTS])])
+    agent.wait_for("gclog_jvm_logging", 1)
+    jvm.collect(2)
+    wait_until(lambda: agent.scrape().value("gclog_safepoint_seconds_total"), "the first safepoints")
+    machine.jcmd("VM.log", f"output=file={logs}/app.log", "what=gc*")
+    collect(jvm, logs / "app.log", 3)
+    agent.wait_for_pauses(3)
+    wait_for_safepoints(agent, logs / name)
 
 
 def test_a_log_that_is_still_empty_is_a_log(machine, logs):

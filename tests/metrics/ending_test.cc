@@ -127,6 +127,20 @@ TEST_F(EndingTest, ARequestThatAHeapWithRoomRefusesIsTheReasonOfAnEndThatFollows
   }
 }
 
+TEST_F(EndingTest, ARestartRightAfterARefusedRequestShowsThatTheEndFollowedAtOnce) {
+  for (const auto& [delay, reason] : {std::pair(kSecond, "out_of_memory"), {kMinute, "abrupt"}}) {
+    fold.on(EndSign{.kind = EndSign::Kind::exit_is_logged});
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      fold.on(Pause{.at = {.time = kEnd, .uptime = kMinute},
+                    .kind = PauseKind::full,
+                    .cause = Cause::find("Allocation Failure"),
+                    .heap = {50, 50, 100}});
+    }
+    fold.on(JvmStart{{.time = kEnd + delay, .uptime = 0}});
+    EXPECT_EQ(exits(), reason);
+  }
+}
+
 TEST_F(EndingTest, FullGcsWithoutACauseRefuseNothing) {
   exhaust(20, "");
   summary();
