@@ -74,6 +74,8 @@ bool Jvm::awaits_conclusion() const {
 
 void Jvm::note_process_end(ExitReason sign) {
   if (has_running_process()) last_seen_running_ = registry_.clock().steady();
+  // The flags that a presumed log shows may be an earlier run's, so the lack of an exit summary proves nothing.
+  if (process_->has_presumed_log()) totals_.edit().run.ending.note_unread_end();
   process_->note_end(registry_.clock().steady());
   // The log may show the next run's start before the exit is counted, and the sign must go to the run before that. But
   // if the log has not been read yet, the next start that it shows may be this very process's.

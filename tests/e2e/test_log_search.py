@@ -24,6 +24,12 @@ def collect(jvm, log, times):
     wait_until(lambda: count() == expected, "the collections to be logged")
 
 
+def wait_for_another_look(machine, agent):
+    """By the time that a second JVM is found, the first has been looked at again and its log has been read."""
+    machine.jvm(machine.idle([], "Workload"))
+    return agent.wait_for("gclog_jvm_up", 2)
+
+
 def appending(machine, output, flags, jdk=17):
     with output.open("a") as file:
         return machine.jvm([*WITH_BANNER, *machine.idle(flags, jdk=jdk)], stdout=file)
@@ -89,6 +95,17 @@ def test_an_earlier_runs_lines_in_standard_output_do_not_pass_for_a_log(machine,
     assert agent.wait_for("gclog_perf_collections_total", 9).value("gclog_jvm_logging") == 0
 
 
+def test_an_earlier_runs_flags_do_not_make_an_orderly_exit_abrupt(machine, logs):
+    output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], "kill")
+    agent = machine.agent()
+    jvm = appending(machine, output, [])
+    agent.wait_for("gclog_jvm_up", 1)
+    wait_for_another_look(machine, agent)
+    jvm.stop()
+    scrape = agent.wait_for("gclog_jvm_exits_total", 1)
+    assert scrape.value("gclog_jvm_exits_total", reason="unknown") == 1
+
+
 def presumed_log(machine, logs):
     """Starts a JVM that logs to a file which is older than itself, and has collected once."""
     output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], "stop")
@@ -104,8 +121,7 @@ def test_a_presumed_log_that_is_moved_aside_is_not_counted_again(machine, logs):
     output.touch()
     jvm.collect(2)
     agent.wait_for_pauses(2)
-    machine.jvm(machine.idle([], "Workload"))  # By the time that this is found, the first has been looked at again.
-    agent.wait_for("gclog_jvm_up", 2)
+    wait_for_another_look(machine, agent)
     jvm.stop()
     assert agent.wait_for("gclog_jvm_exits_total", 1, reason="clean").value("gclog_pause_seconds_count") == 2
 
@@ -118,8 +134,7 @@ def test_a_flood_of_other_lines_does_not_disprove_a_presumed_log(machine, logs):
     with output.open("a") as file:
         file.write("A request was served.\n" * 100_000)
     agent.send(signal.SIGCONT)
-    machine.jvm(machine.idle([], "Workload"))
-    agent.wait_for("gclog_jvm_up", 2)
+    wait_for_another_look(machine, agent)
     assert agent.wait_for_pauses(10).value("gclog_jvm_logging", jvm="Grow") == 1
 
 
@@ -132,8 +147,7 @@ def test_a_log_that_is_moved_aside_while_the_agent_is_down_goes_on_where_it_was(
     if is_proven:
         jvm.collect(2)
         agent.wait_for_pauses(2)
-        machine.jvm(machine.idle([], "Workload"))
-        agent.wait_for("gclog_jvm_up", 2)
+        wait_for_another_look(machine, agent)
     agent.stop()
     archive = output.rename(logs / "nohup.out.1")
     output.touch()
@@ -157,8 +171,7 @@ def test_a_flood_of_other_lines_hides_no_first_pause(machine, logs):
         wait_until(lambda: output.read_bytes().count(b"Full GC") == 3, "the collections to be logged")
         file.write("A request was served.\n" * 100_000)
     agent.send(signal.SIGCONT)
-    machine.jvm(machine.idle([], "Workload"))
-    agent.wait_for("gclog_jvm_up", 2)
+    wait_for_another_look(machine, agent)
     jvm.collect(1)
     agent.wait_for_pauses(4)
 
@@ -185,8 +198,7 @@ def test_an_earlier_runs_unfinished_pause_is_no_freeze(machine, logs, flags, age
     machine.ps(1, with_log=1)
     agent = agent or machine.agent()
     agent.wait_for("gclog_jvm_logging", 1)
-    machine.jvm(machine.idle([], "Workload"))  # By the time that this is found, the first one's log has been read.
-    assert agent.wait_for("gclog_jvm_up", 2).value("gclog_pause_in_progress_seconds", jvm="Grow") == 0
+    assert wait_for_another_look(machine, agent).value("gclog_pause_in_progress_seconds", jvm="Grow") == 0
 
 
 def wait_for_safepoints(agent, log):
