@@ -159,7 +159,7 @@ void Fold::handle(const JvmStart& start) {
   const bool lives_on = reading_.sees_process && reading_.freshness == Freshness::live && !last.has_process_ended();
   const bool ends_last_run =
       totals_.run.begun && !lives_on && !reading_.is_side_stream && !last.is_handed_over() && !last.is_shared();
-  // The last run has ended by the time of this start, whose uptime says nothing about it.
+  // The last run ended no later than this start. The uptime is the new run's, so only the time is passed on.
   const auto reason = ends_last_run ? last.conclude({.time = moment_of(start.at).time}) : std::nullopt;
   if (reason) record_exit(*reason, {});
   totals_.end_run(counting());

@@ -46,7 +46,7 @@ class LogSample {
   LogContent content_;
   std::int64_t bytes_ = -1;
   Optional<std::int64_t> collections_at_skip_;  // The JVM's counters showed this many when lines were last skipped.
-  bool may_have_skipped_gc_lines_ = false;
+  bool may_have_skipped_gc_lines_ = false;      // If so, `end_of_other_lines_` stays before them.
   std::optional<tail::FollowerState> end_;
   std::optional<tail::FollowerState> end_of_other_lines_;
 };

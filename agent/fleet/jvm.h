@@ -107,6 +107,7 @@ class Jvm {
   void report_lost_end();
   void close_process_logs();
   void begin_unlogged_run();
+  bool may_follow_an_old_log() const;
   void pass_on_process_end();
   bool has_uncounted_exit() const;
   bool awaits_conclusion() const;

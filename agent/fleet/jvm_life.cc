@@ -42,13 +42,19 @@ std::optional<bool> Jvm::is_up() const {
 }
 
 Optional<Nanos> Jvm::paused_since() const {
-  // The unfinished pause in a presumed log may be that of an earlier run.
-  if (process_ && (!process_->record().has_log || process_->has_presumed_log())) return process_->paused_since();
+  if (process_ && (!process_->record().has_log || may_follow_an_old_log())) return process_->paused_since();
   if (logs_.empty() || !logs_.front()->is_up() || !logs_.front()->has_open_pause()) return std::nullopt;
   // A pause that was found in an old log is still going on if the process is. Its first line was the last write.
   const auto since = logs_.front()->paused_since();
   const auto last_write = logs_.front()->status().modified;
-  return !since && has_running_process() && last_write >= process_->record().start_time ? last_write : since;
+  const bool is_its_own =
+      has_running_process() && process_->record().has_proven_log && last_write >= process_->record().start_time;
+  return !since && is_its_own ? last_write : since;
+}
+
+// What a presumed log shows may be an earlier run's. A log that a path names is taken at the operator's word.
+bool Jvm::may_follow_an_old_log() const {
+  return was_found_as_process() && process_->record().has_log && !process_->record().has_proven_log;
 }
 
 void Jvm::judge_slow_pauses(Nanos now) {
@@ -74,8 +80,7 @@ bool Jvm::awaits_conclusion() const {
 
 void Jvm::note_process_end(ExitReason sign) {
   if (has_running_process()) last_seen_running_ = registry_.clock().steady();
-  // The flags that a presumed log shows may be an earlier run's, so the lack of an exit summary proves nothing.
-  if (process_->has_presumed_log()) totals_.edit().run.ending.note_unread_end();
+  if (may_follow_an_old_log()) totals_.edit().run.ending.note_unread_end();
   process_->note_end(registry_.clock().steady());
   // The log may show the next run's start before the exit is counted, and the sign must go to the run before that. But
   // if the log has not been read yet, the next start that it shows may be this very process's.
@@ -134,9 +139,12 @@ void Jvm::follow(const ProcessLog* log, const std::optional<ProcessLog>& safepoi
     if (logs_.empty()) conclude_if_ended(registry_.clock().steady(), 0);
     if (awaits_conclusion() && !is_stuck()) return;
     close_process_logs();
-    if (has_new_process_) begin_unlogged_run();
+    if (has_new_process_) {
+      process_->closed_safepoint_log.reset();
+      begin_unlogged_run();
+    }
   }
-  const bool is_same_process = !std::exchange(has_new_process_, false);
+  has_new_process_ = false;
   if (log == nullptr) return;
 
   const bool is_old = as_history || log->start.boundary_pending;
@@ -146,7 +154,7 @@ void Jvm::follow(const ProcessLog* log, const std::optional<ProcessLog>& safepoi
     if (safepoint_log && is_same_log(process_->closed_log, *safepoint_log)) {
       process_->closed_safepoint_log = process_->closed_log;
     }
-    if (!is_same_process) process_->closed_safepoint_log.reset();
+    if (is_same_log(process_->closed_safepoint_log, *log)) process_->closed_safepoint_log.reset();
     process_->closed_log.reset();
     append_log(record_of(*log, as_history), opening, std::nullopt);
   }

@@ -27,7 +27,6 @@ void JvmProcess::attach(const JvmLook& look, Optional<std::int64_t> earlier_exit
 void JvmProcess::detach() {
   if (on_detach_) std::exchange(on_detach_, nullptr)();
   state_.is_suspended.reset();
-  has_presumed_log_ = false;
   pause_began_.reset();
 }
 
@@ -35,13 +34,12 @@ void JvmProcess::update(const JvmLook& look, bool has_log, Nanos now) {
   if (record_->has_log != has_log) record_.edit().has_log = has_log;
   const bool is_proven = look.search->has_proven_log();
   if (record_->has_proven_log != is_proven) record_.edit().has_proven_log = is_proven;
-  has_presumed_log_ = look.search->gc_log && !is_proven;
   if (!state_.is_suspended.value_or(false)) suspended_since_ = now;
   state_.is_suspended = look.is_suspended;
   state_.suspended_for = look.is_suspended ? now - suspended_since_ : 0;
   state_.problem = has_log ? "" : look.search->problem;
   if (look.perf && !has_log) add_counters(*look.perf);
-  const bool relies_on_counters = look.perf && (!has_log || has_presumed_log_);
+  const bool relies_on_counters = look.perf && !(has_log && is_proven);
   const auto pause_began = relies_on_counters ? look.perf->pause_began : std::nullopt;
   if (std::exchange(pause_began_, pause_began) != pause_began) pause_seen_at_ = now;
   if (has_log && !look.has_ended) strain_.add(look);

@@ -36,7 +36,6 @@ class JvmProcess {
   bool has_ended() const { return record_->ended_at.has_value(); }
   // Returns when the agent first saw the pause that the JVM's counters show to be in progress.
   Optional<Nanos> paused_since() const { return pause_began_ ? Optional<Nanos>(pause_seen_at_) : std::nullopt; }
-  bool has_presumed_log() const { return has_presumed_log_; }
 
  private:
   void add_counters(const process::PerfData& perf);
@@ -49,7 +48,6 @@ class JvmProcess {
   Optional<Nanos> pause_began_;  // This is an uptime, and tells one pause from the next.
   Nanos pause_seen_at_ = 0;
   Nanos suspended_since_ = 0;
-  bool has_presumed_log_ = false;
 };
 
 }  // namespace gctail

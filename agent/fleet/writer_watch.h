@@ -31,6 +31,7 @@ class WriterWatch {
 
   // Returns true if inotify has shown a write, and since then no close but those of visits.
   bool is_writing() const { return is_writing_; }
+  // The closes of a writer that reopens the file mean nothing.
   bool would_notice_close() const { return reopenings_ == 0 && !has_lost_events_; }
   bool is_known_to_live() const { return has_written_ && would_notice_close(); }
   bool has_closed_since(Nanos time) const { return last_close_ >= time; }
@@ -67,7 +68,7 @@ class WriterWatch {
   int reopenings_ = 0;
   bool is_writing_ = false;
   bool has_written_ = false;
-  bool has_lost_events_ = false;  // No write has been seen since then.
+  bool has_lost_events_ = false;  // inotify's queue has overflowed, and no write has been seen since.
   bool has_unjudged_close_ = false;
 };
 

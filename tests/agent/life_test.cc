@@ -204,6 +204,15 @@ TEST_F(Life, AJvmThatStartsBesideTheLastOneIsNoSignOfItsEnd) {
   EXPECT_EQ(exits(), 0);
 }
 
+TEST(WriterWatch, AfterLostEventsACloseMayHaveBeenMissedUntilTheNextWrite) {
+  WriterWatch writer;
+  EXPECT_TRUE(writer.would_notice_close());
+  writer.note({FileChange::unknown}, 0);
+  EXPECT_FALSE(writer.would_notice_close());
+  writer.note({FileChange::written, 1}, 0);
+  EXPECT_TRUE(writer.would_notice_close());
+}
+
 TEST_F(Life, WithoutInotifyNothingTellsThatAJvmLives) {
   config.discovery.inotify = false;
   start();

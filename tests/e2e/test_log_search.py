@@ -2,6 +2,7 @@
 import os
 import re
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -95,13 +96,19 @@ def test_an_earlier_runs_lines_in_standard_output_do_not_pass_for_a_log(machine,
     assert agent.wait_for("gclog_perf_collections_total", 9).value("gclog_jvm_logging") == 0
 
 
-def test_an_earlier_runs_flags_do_not_make_an_orderly_exit_abrupt(machine, logs):
+@pytest.mark.parametrize("agent_is_down", [False, True])
+def test_an_earlier_runs_flags_do_not_make_an_orderly_exit_abrupt(machine, logs, agent_is_down):
+    state = ("--state.dir", machine.lab.folder / "state")
     output = output_of_earlier_run(machine, logs, ["-Xlog:gc*"], "kill")
-    agent = machine.agent()
+    agent = machine.agent(*state)
     jvm = appending(machine, output, [])
     agent.wait_for("gclog_jvm_up", 1)
     wait_for_another_look(machine, agent)
+    if agent_is_down:
+        agent.stop()
     jvm.stop()
+    if agent_is_down:
+        agent = machine.agent(*state)
     scrape = agent.wait_for("gclog_jvm_exits_total", 1)
     assert scrape.value("gclog_jvm_exits_total", reason="unknown") == 1
 
@@ -199,6 +206,26 @@ def test_an_earlier_runs_unfinished_pause_is_no_freeze(machine, logs, flags, age
     agent = agent or machine.agent()
     agent.wait_for("gclog_jvm_logging", 1)
     assert wait_for_another_look(machine, agent).value("gclog_pause_in_progress_seconds", jvm="Grow") == 0
+
+
+def test_the_counters_show_a_freeze_while_the_log_is_presumed(machine, logs):
+    jvm, output = presumed_log(machine, logs)
+
+    def is_stopped():
+        return all(") T " in stat.read_text() for stat in Path(f"/proc/{jvm.pid}/task").glob("*/stat"))
+
+    def stop_in_a_pause():
+        size = output.stat().st_size
+        os.kill(jvm.pid, signal.SIGCONT)  # If nsenter were woken too, it could undo the next stop.
+        jvm.collect(100)
+        wait_until(lambda: output.stat().st_size > size, "a collection")
+        jvm.send(signal.SIGSTOP)
+        wait_until(is_stopped, "every thread to stop")
+        return re.search(r"Phase [123]", output.read_text().splitlines()[-1])
+
+    wait_until(stop_in_a_pause, "the JVM to be stopped in a pause")
+    agent = machine.agent()
+    wait_until(lambda: agent.scrape().value("gclog_pause_in_progress_seconds"), "the pause to show")
 
 
 def wait_for_safepoints(agent, log):
