@@ -63,10 +63,6 @@ class Pod:
         eventually(lambda: self.container("gctail").get("ready"), lambda: f"gctail to be ready: {self.status()}")
         return Agent(self._machine, self.status()["podIP"])
 
-    def wait_for_oom_kill(self, container: str) -> None:
-        """Waits for the kubelet's own word on it."""
-        eventually(lambda: "OOMKilled" in str(self.container(container)), lambda: f"an OOM kill: {self.status()}")
-
     def logs_of(self, container: str) -> str:
         """A pattern for the folder of that container's output."""
         return f"/var/log/pods/{self.labels['namespace']}_{self.name}_*/{container}"

@@ -3,7 +3,7 @@ import re
 from decimal import Decimal
 from pathlib import Path
 
-from tests.deploy.guest.machine import LIMIT_SECONDS, Machine
+from tests.deploy.guest.machine import LIMIT_SECONDS, Machine, eventually
 from tests.e2e.harness.installation import shell
 
 # It holds the class and each puppet's pipes. A pod mounts it at the same path.
@@ -49,8 +49,11 @@ class Puppet:
         self._order("exit 0", replies=False)
 
     def outgrow_its_memory(self) -> None:
-        """Fills 400 MB, which fit in its heap. Under a lower limit, the kernel kills it first."""
+        """Fills 400 MB, which fit in its heap. It has a lower limit, so this waits for the kernel to kill it."""
+        killed = f"Killed process {self.pid} "
         self._order("retain 400", replies=False)
+        # The kubelet is no witness, because containerd sometimes misses the kill and reports a plain error.
+        eventually(lambda: killed in self._machine.run("dmesg"), "the kernel to log an OOM kill")
 
     @property
     def pid(self) -> int:

@@ -74,7 +74,6 @@ def test_discovery_sees_a_pod_frozen_and_then_killed_for_its_memory(machine, nod
         agent.wait_for("gclog_jvm_suspended", frozen, **pod.labels)
 
     jvm.outgrow_its_memory()
-    pod.wait_for_oom_kill("job")
     before = agent.wait_for_exit("oom_killed", **pod.labels).value("gclog_pause_seconds_count", **pod.labels)
     jvm.collect(2)  # the kubelet has started it again
     scrape = agent.wait_for_pauses(before + 2, jvm="job", **pod.labels)

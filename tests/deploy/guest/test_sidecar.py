@@ -44,6 +44,5 @@ def test_the_sidecar_that_shares_processes_finds_the_log_and_names_an_oom_kill(m
     assert scrape.value("gclog_jvm_up", jvm="index", container="index") == 1
 
     jvm.outgrow_its_memory()
-    pod.wait_for_oom_kill("index")
     agent.wait_for_exit("oom_killed", jvm="index")
     assert "level=warn" not in pod.output("gctail")
