@@ -1,10 +1,10 @@
 // When a JVM without a log is searched for one. The test's own process plays the JVM.
 #include "agent/discovery/jvm_look.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "agent/fleet_fixture.h"
+#include "support/descriptor_limit.h"
 #include "support/perf_data_fixtures.h"
 
 namespace gctail {
@@ -69,12 +69,10 @@ TEST_F(IdleJvm, ASearchThatFailsDoesNotMakeAnOldLogNew) {
   const PresentRun run{process->start_time(), clock, no_counters};
   LogSearch search({.clock = &clock}, {});
 
-  rlimit usual{};
-  ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
-  const rlimit no_descriptors{.rlim_cur = 0, .rlim_max = usual.rlim_max};
-  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &no_descriptors), 0);
-  search.run(*process, {}, run);
-  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
+  {
+    const test::DescriptorLimit none(0);
+    search.run(*process, {}, run);
+  }
   ASSERT_FALSE(search.gc_log);
 
   search.run(*process, {}, run);

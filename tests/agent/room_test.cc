@@ -1,8 +1,7 @@
 // Which logs are read if limits.max_sources or the descriptors do not reach for all.
-#include <sys/resource.h>
-
 #include "agent/discovery/descriptor_budget.h"
 #include "agent/fleet_fixture.h"
+#include "support/descriptor_limit.h"
 
 namespace gctail {
 namespace {
@@ -14,13 +13,6 @@ class Room : public FleetFixture {
   Room() {
     config.sources = {{.path = path("{jvm}.log")}};
     config.limits.max_sources = 2;
-    getrlimit(RLIMIT_NOFILE, &usual_);
-  }
-  ~Room() override { setrlimit(RLIMIT_NOFILE, &usual_); }
-
-  void limit_descriptors(rlim_t count) const {
-    const rlimit limit{.rlim_cur = count, .rlim_max = usual_.rlim_max};
-    ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &limit), 0);
   }
 
   static bool can_open(std::size_t count) {
@@ -28,9 +20,6 @@ class Room : public FleetFixture {
     for (Descriptor& descriptor : descriptors) descriptor = open_without_blocking("/dev/null");
     return static_cast<bool>(descriptors.back());
   }
-
- private:
-  rlimit usual_{};
 };
 
 TEST_F(Room, LogsOfOtherProgramsGiveWayToAJvm) {
@@ -95,7 +84,7 @@ TEST_F(Room, LogsLeaveDescriptorsForHttpAlsoAfterARestore) {
   for (int number = 0; number < 200; ++number) run_jvm(fmt::format("{}-gc.log", number), 1);
   start();
   const std::string checkpoint = kill();
-  limit_descriptors(160);
+  const test::DescriptorLimit limit(160);
   start();
   EXPECT_TRUE(fleet->state().source_limit_reached);
   EXPECT_EQ(pauses().size(), max_open_logs(config.web.max_connections));

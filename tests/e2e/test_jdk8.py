@@ -2,7 +2,6 @@
 import re
 import signal
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
@@ -23,14 +22,6 @@ def logged_seconds(logs):
     """The times that close a record: before its CPU times, or at the end of a line for G1."""
     text = "".join(path.read_text() for path in logs.iterdir())
     return float(sum(map(Decimal, re.findall(r", (\d+\.\d+) secs\](?: \[Times|$)", text, re.MULTILINE))))
-
-
-def is_frozen(pid):
-    """Whether a stop signal has reached every thread."""
-    try:
-        return all(") T " in stat.read_text() for stat in Path(f"/proc/{pid}/task").glob("*/stat"))
-    except (FileNotFoundError, ProcessLookupError):  # a thread has just ended
-        return False
 
 
 @pytest.mark.parametrize("product", LEGACY_PRODUCTS)
@@ -63,7 +54,7 @@ def test_an_unfinished_line_is_a_pause_in_progress(lab, logs, collector):
 
     def freeze_in_a_pause():
         jvm.popen.send_signal(signal.SIGSTOP)
-        wait_until(lambda: is_frozen(jvm.popen.pid), "the JVM to stop")
+        wait_until(jvm.is_frozen, "the JVM to stop")
         unfinished = log.read_text().rpartition("\n")[2] if log.exists() else ""
         if re.search(r"\[(Full GC|GC \(|GC pause)", unfinished) and "secs]" not in unfinished:
             return True

@@ -2,7 +2,6 @@
 import os
 import re
 import signal
-from pathlib import Path
 
 import pytest
 
@@ -174,8 +173,7 @@ def test_a_flood_of_other_lines_hides_no_first_pause(machine, logs):
     with output.open("a") as file:
         file.write("A request was served.\n" * 100_000)
         file.flush()
-        jvm.collect(3)
-        wait_until(lambda: output.read_bytes().count(b"Full GC") == 3, "the collections to be logged")
+        collect(jvm, output, 3)
         file.write("A request was served.\n" * 100_000)
     agent.send(signal.SIGCONT)
     wait_for_another_look(machine, agent)
@@ -201,18 +199,18 @@ def test_an_earlier_runs_unfinished_pause_is_no_freeze(machine, logs, flags, age
     with output.open("a") as file:
         file.write("[0.900s][info][gc,start    ] GC(10) Pause Full (System.gc())\n")
     agent = machine.agent() if agent_comes_first else None
-    appending(machine, output, flags)
+    jvm = appending(machine, output, flags)
     machine.ps(1, with_log=1)
     agent = agent or machine.agent()
     agent.wait_for("gclog_jvm_logging", 1)
     assert wait_for_another_look(machine, agent).value("gclog_pause_in_progress_seconds", jvm="Grow") == 0
+    if not flags:  # Only the counters can disprove the log.
+        jvm.collect(9)
+        agent.wait_for("gclog_jvm_logging", 0, jvm="Grow")
 
 
 def test_the_counters_show_a_freeze_while_the_log_is_presumed(machine, logs):
     jvm, output = presumed_log(machine, logs)
-
-    def is_stopped():
-        return all(") T " in stat.read_text() for stat in Path(f"/proc/{jvm.pid}/task").glob("*/stat"))
 
     def stop_in_a_pause():
         size = output.stat().st_size
@@ -220,7 +218,7 @@ def test_the_counters_show_a_freeze_while_the_log_is_presumed(machine, logs):
         jvm.collect(100)
         wait_until(lambda: output.stat().st_size > size, "a collection")
         jvm.send(signal.SIGSTOP)
-        wait_until(is_stopped, "every thread to stop")
+        wait_until(jvm.is_frozen, "every thread to stop")
         return re.search(r"Phase [123]", output.read_text().splitlines()[-1])
 
     wait_until(stop_in_a_pause, "the JVM to be stopped in a pause")

@@ -1,7 +1,7 @@
 // Tests the Follower with files that cannot be opened or read, and with a saved state that makes no sense.
 #include <sys/fsuid.h>
-#include <sys/resource.h>
 
+#include "support/descriptor_limit.h"
 #include "tail/support.h"
 
 namespace {
@@ -138,12 +138,10 @@ TEST_F(FollowerTest, LackOfDescriptorsIsRetried) {
   drain();
   rotate();
   append("gc.log", next());
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  const rlimit none{0, limit.rlim_max};
-  setrlimit(RLIMIT_NOFILE, &none);
-  follower->poll(1000, out);
-  setrlimit(RLIMIT_NOFILE, &limit);
+  {
+    const gctail::test::DescriptorLimit none(0);
+    follower->poll(1000, out);
+  }
   EXPECT_EQ(follower->status().problem, "cannot list " + root() + ": Too many open files");
   expect_exact();
 }

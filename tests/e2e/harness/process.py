@@ -47,6 +47,13 @@ class Process:
         if self.pid != self.popen.pid and signal_number in (signal.SIGCONT, signal.SIGKILL):
             self.popen.send_signal(signal.SIGCONT)  # nsenter stops itself when its child stops.
 
+    def is_frozen(self) -> bool:
+        """Whether a stop signal has reached every thread."""
+        try:
+            return all(") T " in stat.read_text() for stat in Path(f"/proc/{self.pid}/task").glob("*/stat"))
+        except (FileNotFoundError, ProcessLookupError):  # a thread has just ended
+            return False
+
     def stop(self, signal_number: int = signal.SIGTERM) -> int:
         self.send(signal_number)
         return self.wait()

@@ -1,11 +1,11 @@
 // These tests have clients that are slow, stalled or too many.
 #include <gtest/gtest.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <list>
 
 #include "exporters/http/loopback.h"
+#include "support/descriptor_limit.h"
 
 namespace gctail::http {
 namespace {
@@ -162,13 +162,11 @@ TEST(ServerLimits, AcceptsAgainAfterRunningOutOfDescriptors) {
 #endif
   RunningServer server;
   TestClient client;
-  rlimit usual{};
-  ::getrlimit(RLIMIT_NOFILE, &usual);
-  const rlimit none{.rlim_cur = 3, .rlim_max = usual.rlim_max};
-  ::setrlimit(RLIMIT_NOFILE, &none);
-  client.connect(server);
-  eventually([&] { return !server.warnings().empty(); });
-  ::setrlimit(RLIMIT_NOFILE, &usual);
+  {
+    const test::DescriptorLimit none(3);
+    client.connect(server);
+    eventually([&] { return !server.warnings().empty(); });
+  }
   EXPECT_EQ(client.get("/").status, 200);
   EXPECT_EQ(server.warnings(), "cannot accept a connection: Too many open files\n");
 }
